@@ -1,0 +1,22 @@
+# Everything that computes. It does not link Qt.
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+find_library(METIS_LIBRARY metis REQUIRED)
+find_path(METIS_HEADERS metis.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_HEADERS csv.h REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(railyard_core STATIC ${sources})
+foreach(name parts models calibration)
+    embed_text(railyard_core ${name} ${PROJECT_SOURCE_DIR}/resources/catalog/${name}.json)
+endforeach()
+target_include_directories(railyard_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(railyard_core SYSTEM PRIVATE ${METIS_HEADERS} ${CSV_HEADERS})
+target_link_libraries(railyard_core
+    PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+    PRIVATE Boost::headers ${METIS_LIBRARY} ${CSV_LIBRARY})

@@ -1,0 +1,81 @@
+#include "core/analysis/bisection/bisection.h"
+
+#include "core/analysis/bisection/cut_search.h"
+
+#include <numeric>
+
+namespace railyard {
+namespace {
+
+Capacity injectionOf(const CutGraph::Vertex& server) {
+    return std::accumulate(server.edges.begin(), server.edges.end(), Capacity{0},
+                           [](Capacity sum, const CutGraph::Edge& edge) { return sum + edge.capacity; });
+}
+
+template <class Key>
+std::vector<int> serversBy(const CutGraph& graph, Key key) {
+    std::vector<int> order(graph.servers);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int vertex) { return key(graph.vertices[vertex]); });
+    return order;
+}
+
+void describeCut(const Fabric& fabric, const Network& network, const CutGraph& graph, const Sides& sides,
+                 Bisection& result) {
+    std::vector<int> sideOf(fabric.nodes.size(), -1);
+    for (int vertex = 0; vertex < graph.size(); ++vertex) {
+        for (const NodeIndex node : graph.vertices[vertex].members) {
+            sideOf[node] = sides[vertex];
+            if (sides[vertex] == 0) {
+                result.side.push_back(node);
+            }
+        }
+    }
+    std::ranges::sort(result.side);
+    for (const LinkIndex index : network.links) {
+        const FabricLink& link = fabric.links[index];
+        const auto [first, second] = std::minmax(sideOf[link.ends[0]], sideOf[link.ends[1]]);
+        if (first == 0 && second == 1 && link.capacity.positive()) {
+            result.crossing.push_back(index);
+        }
+    }
+}
+
+} // namespace
+
+std::optional<Bisection> bisect(const Fabric& fabric, const Network& network, const std::stop_token& stop) {
+    const CutGraph graph = buildCutGraph(fabric, network);
+    if (graph.servers < 2) {
+        return std::nullopt;
+    }
+    Bisection result{.servers = graph.servers};
+    const std::vector<int> byInjection = serversBy(graph, injectionOf);
+    Capacity full = 0;
+    for (int i = 0; i < graph.servers / 2; ++i) {
+        full += injectionOf(graph.vertices[byInjection[i]]);
+    }
+    result.full = toBandwidth(full);
+
+    CutSearch search(graph, stop);
+    search.tryOrder(serversBy(
+        graph, [&](const CutGraph::Vertex& server) { return network.structure.unit[server.members.front()]; }));
+    search.tryOrder(byInjection);
+    if (search.capacity() > 0) {
+        result.routing = boundByRouting(graph, search.capacity(), stop);
+    }
+    if (search.capacity() > result.routing.atLeast) {
+        if (search.tryEverySwitchPlacement()) {
+            result.proof = BisectionProof::EverySwitchPlacement;
+        } else if (search.tryEverySplit()) {
+            result.proof = BisectionProof::EverySplit;
+        } else {
+            search.tryPartitions(result.routing.atLeast);
+        }
+    }
+    result.upper = toBandwidth(search.capacity());
+    result.lower = result.proof == BisectionProof::Routing ? toBandwidth(result.routing.atLeast) : result.upper;
+    describeCut(fabric, network, graph, search.sides(), result);
+    return result;
+}
+
+} // namespace railyard

@@ -1,0 +1,27 @@
+// Bisection bandwidth: the least one-way capacity that must be cut to split a network's servers into halves.
+// Finding it is NP-hard, so the result is an interval with a proof at each end.
+#pragma once
+
+#include "core/analysis/bisection/routing_bound.h"
+
+namespace railyard {
+
+enum class BisectionProof { Routing, EverySwitchPlacement, EverySplit };
+
+struct Bisection {
+    Bandwidth lower;
+    Bandwidth upper; ///< The capacity across `side`.
+    Bandwidth full;  ///< What the smaller half can inject, taking the servers that inject least.
+    int servers = 0;
+    std::vector<NodeIndex> side; ///< The servers and switches on one side, ascending.
+    std::vector<LinkIndex> crossing;
+    BisectionProof proof = BisectionProof::Routing; ///< Of the lower end.
+    RoutingBound routing;
+
+    bool exact() const { return lower == upper; }
+};
+
+/// None for a network of fewer than two working servers.
+std::optional<Bisection> bisect(const Fabric& fabric, const Network& network, const std::stop_token& stop = {});
+
+} // namespace railyard

@@ -1,0 +1,35 @@
+// The upper end of the bisection interval: real cuts, each of which halves the servers.
+#pragma once
+
+#include "core/analysis/bisection/switch_placer.h"
+
+namespace railyard {
+
+/// Keeps the narrowest cut so far. Of equal cuts the first stays, so the one that is easiest to read is tried first.
+class CutSearch {
+public:
+    CutSearch(const CutGraph& graph, std::stop_token stop);
+
+    /// Puts the first half of the server vertices in `order` on side 0.
+    void tryOrder(const std::vector<int>& order);
+    /// Tries METIS's partitions, refined by moving one device at a time, until a cut is as narrow as `lowerBound`.
+    void tryPartitions(Capacity lowerBound);
+    /// These two prove the cut the narrowest, and return false if there are too many cases to try.
+    bool tryEverySwitchPlacement();
+    bool tryEverySplit();
+
+    Capacity capacity() const { return capacity_; }
+    const Sides& sides() const { return sides_; }
+
+private:
+    void offer(const Sides& sides);
+    void polish(Sides sides);
+
+    const CutGraph* graph_;
+    std::stop_token stop_;
+    SwitchPlacer placer_;
+    Sides sides_;
+    Capacity capacity_ = 0;
+};
+
+} // namespace railyard

@@ -1,0 +1,270 @@
+#include "core/analysis/bisection/routing_bound.h"
+
+#include "core/base/error.h"
+
+#include <cmath>
+#include <limits>
+
+namespace railyard {
+namespace {
+
+/// Steps of work, about a nanosecond each, past which the bound makes do with its first term, or with fewer rounds.
+constexpr double pairwiseBudget = 4e8;
+constexpr double reweightingBudget = 3e7;
+constexpr int mostRounds = 40;
+
+/// Works out L(e) for a routing in which a path's share is proportional to the product of its edges' weights.
+/// Weights are the same both ways, so the third term of an edge is the second term of its reverse.
+class LoadMeter {
+public:
+    LoadMeter(const CutGraph& graph, bool serversForward) : graph_(graph), serversForward_(serversForward) {
+        for (int vertex = 0; vertex < graph.size(); ++vertex) {
+            firstArc_.push_back(static_cast<int>(arcs_.size()));
+            for (const CutGraph::Edge& edge : graph.vertices[vertex].edges) {
+                const auto capacity = static_cast<double>(edge.capacity);
+                arcs_.push_back({vertex, edge.to, 0, capacity, capacity});
+            }
+        }
+        firstArc_.push_back(static_cast<int>(arcs_.size()));
+        for (Way& arc : arcs_) {
+            const auto& back = graph.vertices[arc.to].edges;
+            arc.reverse =
+                firstArc_[arc.to] +
+                static_cast<int>(std::ranges::lower_bound(back, arc.from, {}, &CutGraph::Edge::to) - back.begin());
+        }
+    }
+
+    /// False if some pair of servers has no route.
+    bool measure(const std::stop_token& stop) {
+        everyPair_.assign(arcs_.size(), 0);
+        sumOfPeaks_.assign(arcs_.size(), 0);
+        work_ = 0;
+        for (int source = 0; source < graph_.serverVertices; ++source) {
+            throwIfStopped(stop);
+            if (!searchFrom(source)) {
+                return false;
+            }
+            addEveryPair(source);
+            if (pairwise_) {
+                addPeaks(source);
+            }
+            if (source == 0 && work_ * graph_.serverVertices > pairwiseBudget) {
+                pairwise_ = false;
+            }
+        }
+        return true;
+    }
+
+    double load(int index) const {
+        const Way& arc = arcs_[index];
+        const int smaller = graph_.servers / 2;
+        double least = everyPair_[index];
+        // Merged twins hide that each has its own links, which voids the term that takes a maximum over them.
+        if (pairwise_ && !hasTwinServers(arc.to)) {
+            least = std::min(least, (graph_.servers - smaller) * sumOfPeaks_[index]);
+        }
+        if (pairwise_ && !hasTwinServers(arc.from)) {
+            least = std::min(least, smaller * sumOfPeaks_[arc.reverse]);
+        }
+        return least;
+    }
+
+    RoutingBound bound() const {
+        int fullest = 0;
+        for (int arc = 0; arc < std::ssize(arcs_); ++arc) {
+            if (fullness(arc) > fullness(fullest) * (1 + 1e-9)) {
+                fullest = arc;
+            }
+        }
+        const int smaller = graph_.servers / 2;
+        const double exact = 1.0 * smaller * (graph_.servers - smaller) / fullness(fullest);
+        // The margin keeps rounding error from lifting the bound a whole granule.
+        const auto granules =
+            static_cast<Capacity>(std::ceil(exact / static_cast<double>(graph_.granule) * (1 - 1e-8)));
+        const Way& arc = arcs_[fullest];
+        return {granules * graph_.granule, graph_.vertices[arc.from].members, graph_.vertices[arc.to].members,
+                toBandwidth(static_cast<Capacity>(arc.capacity)), load(fullest)};
+    }
+
+    void shiftAwayFromFullEdges() {
+        std::vector<double> full(arcs_.size());
+        for (int arc = 0; arc < std::ssize(arcs_); ++arc) {
+            full[arc] = std::max(fullness(arc), fullness(arcs_[arc].reverse));
+        }
+        const double most = std::ranges::max(full);
+        for (int arc = 0; arc < std::ssize(arcs_); ++arc) {
+            arcs_[arc].weight *= std::exp(0.5 * (1 - full[arc] / most));
+        }
+    }
+
+    double work() const { return work_; }
+
+private:
+    struct Way {
+        int from;
+        int to;
+        int reverse;
+        double capacity;
+        double weight;
+    };
+    /// An arc into a vertex on its shortest paths, and the share of the vertex's traffic that comes by it.
+    struct Step {
+        int arc;
+        int from;
+        double share;
+    };
+
+    bool hasTwinServers(int vertex) const { return graph_.isServer(vertex) && graph_.vertices[vertex].count() > 1; }
+    double fullness(int arc) const { return load(arc) / arcs_[arc].capacity; }
+    std::span<const Step> stepsInto(int vertex) const {
+        return std::span(steps_).subspan(firstStep_[vertex], stepCount_[vertex]);
+    }
+
+    /// A merged switch stands for several, whose capacities its edges count on the way in and again on the way out.
+    long double pathsThrough(const Way& arc) const {
+        return paths_[arc.from] * arc.weight / graph_.vertices[arc.from].count();
+    }
+
+    bool searchFrom(int source) {
+        distance_.assign(graph_.size(), -1);
+        paths_.assign(graph_.size(), 0);
+        order_ = {source};
+        distance_[source] = 0;
+        paths_[source] = 1;
+        const auto forwards = [&](int vertex) {
+            return vertex == source || serversForward_ || !graph_.isServer(vertex);
+        };
+        steps_.clear();
+        firstStep_.assign(graph_.size(), 0);
+        stepCount_.assign(graph_.size(), 0);
+        for (std::size_t i = 0; i < order_.size(); ++i) {
+            const int vertex = order_[i];
+            firstStep_[vertex] = static_cast<int>(steps_.size());
+            for (int index = firstArc_[vertex]; index < firstArc_[vertex + 1]; ++index) {
+                const Way& arc = arcs_[index];
+                if (distance_[arc.to] < 0 && forwards(vertex)) {
+                    distance_[arc.to] = distance_[vertex] + 1;
+                    order_.push_back(arc.to);
+                }
+                if (distance_[arc.to] == distance_[vertex] + 1 && forwards(vertex)) {
+                    paths_[arc.to] += pathsThrough(arc);
+                } else if (distance_[arc.to] >= 0 && distance_[arc.to] == distance_[vertex] - 1 && forwards(arc.to)) {
+                    steps_.push_back(
+                        {arc.reverse, arc.to, static_cast<double>(pathsThrough(arcs_[arc.reverse]) / paths_[vertex])});
+                    ++stepCount_[vertex];
+                }
+            }
+        }
+        work_ += 4.0 * static_cast<double>(arcs_.size());
+        const bool twinsCutOff = hasTwinServers(source) && graph_.vertices[source].edges.empty();
+        return !twinsCutOff && std::none_of(distance_.begin(), distance_.begin() + graph_.serverVertices,
+                                            [](int hops) { return hops < 0; });
+    }
+
+    /// Traffic between twin servers goes up to their switches and straight back down.
+    template <class Visit>
+    void visitTwinRoute(int source, Visit visit) const {
+        if (!hasTwinServers(source)) {
+            return;
+        }
+        double total = 0;
+        for (int arc = firstArc_[source]; arc < firstArc_[source + 1]; ++arc) {
+            total += arcs_[arc].weight;
+        }
+        for (int arc = firstArc_[source]; arc < firstArc_[source + 1]; ++arc) {
+            visit(arc, arcs_[arc].weight / total);
+            visit(arcs_[arc].reverse, arcs_[arc].weight / total);
+        }
+    }
+
+    /// One pass of Brandes's algorithm.
+    void addEveryPair(int source) {
+        const double sources = graph_.vertices[source].count();
+        mass_.assign(graph_.size(), 0);
+        for (std::size_t i = order_.size(); i-- > 1;) {
+            const int vertex = order_[i];
+            const double through = mass_[vertex] + (graph_.isServer(vertex) ? graph_.vertices[vertex].count() : 0);
+            for (const Step& step : stepsInto(vertex)) {
+                everyPair_[step.arc] += sources * through * step.share;
+                mass_[step.from] += through * step.share;
+            }
+        }
+        visitTwinRoute(source, [&](int arc, double share) { everyPair_[arc] += sources * (sources - 1) * share; });
+    }
+
+    void addPeaks(int source) {
+        std::vector<double> peak(arcs_.size());
+        visitTwinRoute(source, [&](int arc, double share) { peak[arc] = share; });
+        mass_.assign(graph_.size(), 0);
+        std::vector<int> queue;
+        for (int target = 0; target < graph_.serverVertices; ++target) {
+            queue = {target};
+            mass_[target] = 1;
+            for (std::size_t i = 0; i < queue.size(); ++i) {
+                const double through = std::exchange(mass_[queue[i]], 0);
+                for (const Step& step : stepsInto(queue[i])) {
+                    const double share = through * step.share;
+                    if (mass_[step.from] == 0 && share > 0) {
+                        queue.push_back(step.from);
+                    }
+                    mass_[step.from] += share;
+                    peak[step.arc] = std::max(peak[step.arc], share);
+                }
+                work_ += 1 + stepCount_[queue[i]];
+            }
+        }
+        for (std::size_t arc = 0; arc < arcs_.size(); ++arc) {
+            sumOfPeaks_[arc] += graph_.vertices[source].count() * peak[arc];
+        }
+    }
+
+    const CutGraph& graph_;
+    bool serversForward_;
+    bool pairwise_ = true;
+    double work_ = 0;
+    std::vector<Way> arcs_;
+    std::vector<int> firstArc_;
+    std::vector<double> everyPair_;
+    std::vector<double> sumOfPeaks_;
+    // Of the search from one source.
+    std::vector<int> order_;
+    std::vector<int> distance_;
+    std::vector<long double> paths_;
+    std::vector<Step> steps_;
+    std::vector<int> firstStep_;
+    std::vector<int> stepCount_;
+    std::vector<double> mass_;
+};
+
+std::optional<RoutingBound> boundOn(const CutGraph& graph, bool serversForward, Capacity wanted,
+                                    const std::stop_token& stop) {
+    LoadMeter meter(graph, serversForward);
+    if (!meter.measure(stop)) {
+        return std::nullopt;
+    }
+    RoutingBound best = meter.bound();
+    for (int round = 1; round < mostRounds && best.atLeast < wanted && round * meter.work() < reweightingBudget;
+         ++round) {
+        meter.shiftAwayFromFullEdges();
+        meter.measure(stop);
+        if (RoutingBound next = meter.bound(); next.atLeast > best.atLeast) {
+            best = std::move(next);
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+RoutingBound boundByRouting(const CutGraph& graph, Capacity wanted, const std::stop_token& stop) {
+    std::optional<RoutingBound> bound;
+    if (!graph.linksServersDirectly()) {
+        bound = boundOn(mergeTwinServers(graph), false, wanted, stop);
+    }
+    if (!bound) {
+        bound = boundOn(graph, true, wanted, stop);
+    }
+    return bound.value_or(RoutingBound());
+}
+
+} // namespace railyard

@@ -1,0 +1,26 @@
+// The lower end of the bisection interval, proved by a routing.
+//
+// Let f(s,t,e) be the share of s-to-t traffic that a fixed routing puts on directed link e, and let the halves have a
+// and b servers. Whichever servers they are, one unit from each of one half to each of the other loads e by at most
+//     L(e) = min( sum over s,t of f;   b * sum over s of max over t of f;   a * sum over t of max over s of f ).
+// All a*b units cross the cut, and they fit when scaled by the least capacity(e) / L(e). So every bisection is at
+// least a * b * min over e of capacity(e) / L(e).
+#pragma once
+
+#include "core/analysis/bisection/cut_graph.h"
+
+namespace railyard {
+
+struct RoutingBound {
+    Capacity atLeast = 0; ///< Rounded up to the graph's granule.
+    /// The links that set the bound: those between two sets of twins.
+    std::vector<NodeIndex> from;
+    std::vector<NodeIndex> to;
+    Bandwidth capacity;
+    double load = 0; ///< L of those links together; 0 where some servers have no route.
+};
+
+/// Routes on shortest paths, and shifts traffic off the fullest links for as long as the bound is below `wanted`.
+RoutingBound boundByRouting(const CutGraph& graph, Capacity wanted, const std::stop_token& stop);
+
+} // namespace railyard

@@ -1,0 +1,220 @@
+#include "core/analysis/explanation.h"
+
+#include "core/fabric/structure.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace railyard {
+namespace {
+
+constexpr std::size_t mostKindsOfSwitch = 12;
+
+std::string describeSide(const Fabric& fabric, const Network& network, NodeIndex node, bool upwards) {
+    std::vector<LinkIndex> links;
+    for (const Neighbour& neighbour : network.neighbours(node)) {
+        const int rise = network.structure.tier[neighbour.node] - network.structure.tier[node];
+        if (upwards ? rise > 0 : rise < 0) {
+            links.push_back(linkOf(neighbour.arc));
+        }
+    }
+    return describeLinks(fabric, links);
+}
+
+WorkingStep explainTier(const Fabric& fabric, const Network& network, const TierRatio& tier) {
+    std::vector<std::pair<const SwitchRatio*, std::vector<NodeIndex>>> kinds;
+    for (const SwitchRatio& entry : tier.switches) {
+        auto kind = std::ranges::find_if(
+            kinds, [&](const auto& known) { return known.first->down == entry.down && known.first->up == entry.up; });
+        if (kind == kinds.end()) {
+            kind = kinds.insert(kind, {&entry, {}});
+        }
+        kind->second.push_back(entry.node);
+    }
+    std::vector<std::string> lines;
+    for (const auto& [entry, nodes] : kinds) {
+        if (lines.size() == mostKindsOfSwitch) {
+            lines.emplace_back("The others are lower.");
+            break;
+        }
+        lines.push_back(fmt::format("{}: {} down ÷ {} up = {} ÷ {} = {}", listed(fabric.namesOf(nodes), 2),
+                                    describeSide(fabric, network, entry->node, false),
+                                    describeSide(fabric, network, entry->node, true), formatBandwidth(entry->down),
+                                    formatBandwidth(entry->up), formatRatio(entry->ratio())));
+    }
+    return {fmt::format("The {}: {}", tierName(tier.tier, true), formatRatio(tier.worst().ratio())),
+            fmt::format("{}", fmt::join(lines, "\n"))};
+}
+
+Figure explainOversubscription(const Fabric& fabric, const Network& network, const Oversubscription& ratios) {
+    Figure figure{.title = "Oversubscription", .value = "–", .caption = "needs servers under switches"};
+    figure.working = {{"What it is", "A switch's bandwidth down, towards the servers, divided by its bandwidth up. "
+                                     "The network's figure is that of its worst switch below the top tier."}};
+    if (!ratios.worst) {
+        return figure;
+    }
+    figure.value = formatRatio(*ratios.worst);
+    if (ratios.tiers.empty()) {
+        figure.caption = "one tier, so nothing goes up";
+        figure.working.push_back({"One tier", "No switch has another above it, so the ratio is 1:1."});
+        return figure;
+    }
+    figure.verdict = *ratios.worst <= 1 + 1e-9 ? Verdict::Good : Verdict::Reduced;
+    if (!std::isfinite(*ratios.worst)) {
+        figure.verdict = Verdict::Broken;
+    }
+    const TierRatio& worst =
+        *std::ranges::max_element(ratios.tiers, {}, [](const TierRatio& tier) { return tier.worst().ratio(); });
+    figure.caption = fmt::format("{} {}: {} down, {} up", worst.isUniform() ? "every" : "worst", tierName(worst.tier),
+                                 formatBandwidth(worst.worst().down), formatBandwidth(worst.worst().up));
+    std::vector<std::string> factors;
+    for (const TierRatio& tier : ratios.tiers) {
+        figure.working.push_back(explainTier(fabric, network, tier));
+        factors.push_back(formatNumber(tier.worst().ratio(), 2));
+    }
+    if (factors.size() > 1 && std::isfinite(ratios.product)) {
+        figure.working.push_back(
+            {"Through all tiers", fmt::format("{} = {}", fmt::join(factors, " × "), formatRatio(ratios.product))});
+    }
+    return figure;
+}
+
+std::string explainLowerEnd(const Fabric& fabric, const Bisection& cut) {
+    if (cut.proof == BisectionProof::EverySplit) {
+        return fmt::format(
+            "Every way to halve the {} servers was tried, with the switches placed by maximum flow. None is narrower.",
+            cut.servers);
+    }
+    if (cut.proof == BisectionProof::EverySwitchPlacement) {
+        return "Switches with the same neighbours belong on the same side. Every placement of those sets was tried, "
+               "each with its best half of the servers. None is narrower.";
+    }
+    if (!cut.upper.positive()) {
+        return "Nothing is narrower than 0.";
+    }
+    const RoutingBound& bound = cut.routing;
+    if (bound.load == 0) {
+        return "Some servers have no route to the others, so nothing above 0 can be proved.";
+    }
+    const int smaller = cut.servers / 2;
+    const double pairs = 1.0 * smaller * (cut.servers - smaller);
+    const Bandwidth unrounded = bound.capacity * pairs / bound.load;
+    return fmt::format(
+        "Let every server of one half send to every server of the other, along shortest paths: {} × {} = {}, "
+        "and all must cross the cut. Whatever the halves are, the fullest links ({} to {}) carry at most {} of them in "
+        "{}. "
+        "So any cut has at least {} × {} ÷ {} = {}{}.",
+        formatNumber(smaller), formatNumber(cut.servers - smaller), counted(pairs, "flow"),
+        listed(fabric.namesOf(bound.from), 2), listed(fabric.namesOf(bound.to), 2), formatNumber(bound.load, 2),
+        formatBandwidth(bound.capacity), formatNumber(pairs), formatBandwidth(bound.capacity),
+        formatNumber(bound.load, 2), formatBandwidth(unrounded),
+        formatBandwidth(unrounded) == formatBandwidth(cut.lower)
+            ? ""
+            : ", which whole links round up to " + formatBandwidth(cut.lower));
+}
+
+std::string describeInterval(const Bisection& cut) {
+    if (cut.exact()) {
+        return formatBandwidth(cut.upper);
+    }
+    const bool sameUnit = (cut.lower.gbps() >= 1000) == (cut.upper.gbps() >= 1000);
+    const std::string lower = formatBandwidth(cut.lower);
+    return fmt::format("{} to {}", sameUnit ? lower.substr(0, lower.find(' ')) : lower, formatBandwidth(cut.upper));
+}
+
+Figure explainBisection(const Fabric& fabric, const std::optional<Bisection>& bisection) {
+    Figure figure{.title = "Bisection bandwidth", .value = "–", .caption = "needs two wired servers"};
+    figure.working = {{"What it is", "The least one-way capacity that must be cut to split the servers into halves. "
+                                     "A server stays whole, and NVLink does not count."}};
+    if (!bisection) {
+        return figure;
+    }
+    const Bisection& cut = *bisection;
+    figure.value = describeInterval(cut);
+    figure.verdict = cut.lower >= cut.full ? Verdict::Good : Verdict::Reduced;
+    if (!cut.upper.positive()) {
+        figure.verdict = Verdict::Broken;
+    }
+    const auto share = [&](Bandwidth rate) { return formatPercent(cut.full.positive() ? rate / cut.full : 0); };
+    figure.caption = cut.exact()
+                         ? fmt::format("one way · exact · {} of full", share(cut.upper))
+                         : fmt::format("one way · proved range · {} to {} of full", share(cut.lower), share(cut.upper));
+    std::vector<NodeIndex> servers = cut.side;
+    std::erase_if(servers, [&](NodeIndex node) { return !fabric.nodes[node].isServer(); });
+    figure.working.push_back({fmt::format("At most {}: a real cut", formatBandwidth(cut.upper)),
+                              fmt::format("Put {} ({}) and {} on one side. Crossing to the other: {} = {}.",
+                                          counted(servers.size(), "server"), listed(fabric.namesOf(servers)),
+                                          counted(cut.side.size() - servers.size(), "switch", "switches"),
+                                          describeLinks(fabric, cut.crossing), formatBandwidth(cut.upper))});
+    figure.working.push_back(
+        {fmt::format("At least {}: a proof", formatBandwidth(cut.lower)), explainLowerEnd(fabric, cut)});
+    figure.working.push_back(
+        {fmt::format("Full is {}", formatBandwidth(cut.full)),
+         fmt::format("That is what half of the servers, {} of {}, can inject through their own links.",
+                     formatNumber(std::floor(cut.servers / 2.0)), formatNumber(cut.servers))});
+    return figure;
+}
+
+Figure explainSize(const Fabric& fabric, const Counts& counts, const Network& network, const NetworkAnalysis& result) {
+    Figure figure{.title = "Size",
+                  .value = counted(counts.gpus, "GPU"),
+                  .caption =
+                      fmt::format("{} · {} · {}", counted(counts.servers, "server"),
+                                  counted(counts.switches, "switch", "switches"), counted(counts.links, "link"))};
+    std::map<std::string, std::pair<const Part*, int>> byPart;
+    for (const FabricNode& node : fabric.nodes) {
+        ++byPart.try_emplace(node.part->id, node.part, 0).first->second.second;
+    }
+    std::vector<std::string> lines;
+    for (const auto& [id, entry] : byPart) {
+        const auto& [part, count] = entry;
+        lines.push_back(fmt::format("{} × {}", formatNumber(count), part->name));
+        if (part->kind == PartKind::Server) {
+            lines.back() += fmt::format(": {}", counted(count * part->server().gpus(), "GPU"));
+        }
+    }
+    lines.push_back(counted(counts.adapters, "NIC has a link", "NICs have a link"));
+    figure.working.push_back({"In the whole design", fmt::format("{}", fmt::join(lines, "\n"))});
+    lines.clear();
+    for (int tier = 1; tier <= std::ssize(result.switchesByTier); ++tier) {
+        lines.push_back(fmt::format("{}, with {} down to {}",
+                                    counted(result.switchesByTier[tier - 1], tierName(tier), tierName(tier, true)),
+                                    counted(result.linksByTier[tier - 1], "link"), tierName(tier - 1, true)));
+    }
+    if (!lines.empty()) {
+        const Structure& structure = network.structure;
+        lines.push_back(counted(structure.units.size(), "unit") +
+                        (structure.rails > 0 ? ", " + counted(structure.rails, "rail") : "") +
+                        (structure.tiers > 2 ? ", " + counted(structure.pods, "pod") : ""));
+        figure.working.push_back({fmt::format("The {} network, as its wiring shows", roleTitle(network.role)),
+                                  fmt::format("{}", fmt::join(lines, "\n"))});
+    }
+    return figure;
+}
+
+} // namespace
+
+std::string describeLinks(const Fabric& fabric, std::span<const LinkIndex> links) {
+    std::map<Bandwidth, int, std::greater<>> bySpeed;
+    for (const LinkIndex link : links) {
+        if (fabric.links[link].capacity.positive()) {
+            ++bySpeed[fabric.links[link].capacity];
+        }
+    }
+    std::vector<std::string> terms;
+    terms.reserve(bySpeed.size());
+    for (const auto& [speed, count] : bySpeed) {
+        terms.push_back(fmt::format("{} × {}", formatNumber(count), formatSpeed(speed)));
+    }
+    return terms.empty() ? "no links" : fmt::format("{}", fmt::join(terms, " + "));
+}
+
+std::vector<Figure> explainNetwork(const Fabric& fabric, const Analysis& analysis, int network) {
+    const NetworkAnalysis& result = analysis.networks[network];
+    return {explainOversubscription(fabric, fabric.networks[network], result.oversubscription),
+            explainBisection(fabric, result.bisection),
+            explainSize(fabric, analysis.counts, fabric.networks[network], result)};
+}
+
+} // namespace railyard

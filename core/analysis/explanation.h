@@ -1,0 +1,30 @@
+// The analysis in words: each figure with its caption, and the working behind it in this design's own numbers.
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+namespace railyard {
+
+/// How a figure compares with a fabric that blocks nothing.
+enum class Verdict { Neutral, Good, Reduced, Broken };
+
+struct WorkingStep {
+    std::string heading;
+    std::string text;
+};
+
+struct Figure {
+    std::string title;
+    std::string value;
+    std::string caption;
+    Verdict verdict = Verdict::Neutral;
+    std::vector<WorkingStep> working;
+};
+
+/// Oversubscription, bisection bandwidth and size, for the network at an index.
+std::vector<Figure> explainNetwork(const Fabric& fabric, const Analysis& analysis, int network);
+
+/// "32 × 400G", or "30 × 400G + 2 × 200G", at the capacity that the links have left.
+std::string describeLinks(const Fabric& fabric, std::span<const LinkIndex> links);
+
+} // namespace railyard

@@ -1,0 +1,31 @@
+// Down bandwidth over up bandwidth, for each switch below the top tier.
+#pragma once
+
+#include "core/fabric/fabric.h"
+
+namespace railyard {
+
+struct SwitchRatio {
+    NodeIndex node = 0;
+    Bandwidth down;
+    Bandwidth up;
+    /// Infinite for a leaf that has no working uplink.
+    double ratio() const { return down / up; }
+};
+
+struct TierRatio {
+    int tier = 1;
+    std::vector<SwitchRatio> switches; ///< The worst first.
+    const SwitchRatio& worst() const { return switches.front(); }
+    bool isUniform() const;
+};
+
+struct Oversubscription {
+    std::vector<TierRatio> tiers;
+    std::optional<double> worst; ///< None for a network without switches. One tier alone is 1.
+    double product = 1;          ///< Of each tier's worst.
+};
+
+Oversubscription measureOversubscription(const Fabric& fabric, const Network& network);
+
+} // namespace railyard

@@ -1,0 +1,22 @@
+// Sizes past which input is refused, before memory is spent on it. docs/files.md lists them.
+#pragma once
+
+#include <cstdint>
+
+namespace railyard::limits {
+
+constexpr std::uintmax_t fileBytes = 512ULL << 20U;
+constexpr int jsonDepth = 16;
+constexpr int devices = 1'000'000;
+constexpr int links = 4'000'000;
+constexpr int largestId = 50'000'000;
+constexpr int portsPerDevice = 4096;
+constexpr int nameBytes = 255;
+constexpr int requests = 2'000'000;
+constexpr int tokensPerRequest = 10'000'000;
+constexpr double outputTokens = 2e9;
+constexpr double slowestGbps = 0.001;
+constexpr double fastestGbps = 1e6;
+constexpr double coordinate = 1e8;
+
+} // namespace railyard::limits

@@ -1,0 +1,137 @@
+#include "core/catalog/catalog.h"
+
+#include "core/base/error.h"
+#include "core/catalog/embedded.h"
+#include "core/catalog/part_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace railyard {
+namespace {
+
+int count(const Json& json, const char* key) {
+    return integerField(json, key, 1, 100'000'000);
+}
+
+double figure(const Json& json, const char* key) {
+    return numberField(json, key, 0, 1e9);
+}
+
+Duration microseconds(const Json& json, const char* key) {
+    return Duration::fromMicroseconds(figure(json, key));
+}
+
+LanguageModel readModel(const Json& json) {
+    return {textField(json, "id"),     textField(json, "name"), count(json, "layers"),    count(json, "hidden"),
+            count(json, "heads"),      count(json, "kv_heads"), count(json, "head_size"), count(json, "feed_forward"),
+            count(json, "vocabulary"), count(json, "context")};
+}
+
+RingProtocol readRingProtocol(const Json& json) {
+    const auto cap = [&](const char* key) { return Bandwidth::fromGBps(json.contains(key) ? figure(json, key) : 0); };
+    return {.name = textField(json, "name"),
+            .efficiency = figure(json, "efficiency"),
+            .base = microseconds(json, "base_us"),
+            .nvlinkHop = microseconds(json, "nvlink_hop_us"),
+            .networkHop = microseconds(json, "network_hop_us"),
+            .leastLocalHopAcrossServers = microseconds(json, "least_local_hop_across_servers_us"),
+            .allReduceLatencyFactor = figure(json, "all_reduce_latency_factor"),
+            .capInOneServer = cap("cap_in_one_server_GBps"),
+            .capInTwoServers = cap("cap_in_two_servers_GBps"),
+            .capInMoreServers = cap("cap_in_more_servers_GBps")};
+}
+
+ServingEngine readServing(const Json& json) {
+    return {.tokensPerIteration = count(json, "tokens_per_iteration"),
+            .sequences = count(json, "sequences"),
+            .memoryShare = figure(json, "memory_share"),
+            .computeEfficiency = figure(json, "compute_efficiency"),
+            .fp8ComputeEfficiency = figure(json, "fp8_compute_efficiency"),
+            .memoryEfficiency = figure(json, "memory_efficiency"),
+            .perLayer = microseconds(json, "per_layer_us"),
+            .perSequence = microseconds(json, "per_sequence_us"),
+            .perAllReduce = microseconds(json, "per_all_reduce_us"),
+            .perRequest = microseconds(json, "per_request_us"),
+            .metricsInterval = microseconds(json, "metrics_interval_us"),
+            .perHop = microseconds(json, "per_hop_us"),
+            .promptBytesPerToken = figure(json, "prompt_bytes_per_token"),
+            .replyBytesPerToken = figure(json, "reply_bytes_per_token")};
+}
+
+Catalog readBuiltIn() {
+    Catalog catalog;
+    const Json parts = parseJson(embedded::parts());
+    for (const Json& part : arrayField(parts, "parts")) {
+        catalog.parts.push_back(partFromJson(part));
+    }
+    const Json models = parseJson(embedded::models());
+    for (const Json& model : arrayField(models, "models")) {
+        catalog.models.push_back(readModel(model));
+    }
+    const Json constants = parseJson(embedded::calibration());
+    for (const Json& transport : arrayField(constants, "transports")) {
+        catalog.calibration.transports[protocols.parse(textField(transport, "protocol"))] = {
+            figure(transport, "payload_bytes"), figure(transport, "header_bytes")};
+    }
+    for (const Json& protocol : arrayField(field(constants, "ring"), "protocols")) {
+        catalog.calibration.ringProtocols.push_back(readRingProtocol(protocol));
+    }
+    catalog.calibration.serving = readServing(field(constants, "serving"));
+    return catalog;
+}
+
+} // namespace
+
+const Part* Catalog::findPart(std::string_view id) const {
+    const auto found = std::ranges::find(parts, lowercased(id), &Part::id);
+    return found == parts.end() ? nullptr : &*found;
+}
+
+const Part& Catalog::part(std::string_view id, PartKind kind) const {
+    if (const Part* found = findPart(id); found != nullptr && found->kind == kind) {
+        return *found;
+    }
+    std::vector<std::string> known;
+    for (const Part& candidate : parts) {
+        if (candidate.kind == kind) {
+            known.push_back(candidate.id);
+        }
+    }
+    failUnknown(partKinds.of(kind), id, known);
+}
+
+const LanguageModel& Catalog::model(std::string_view id) const {
+    std::vector<std::string> known;
+    for (const LanguageModel& candidate : models) {
+        if (candidate.id == lowercased(id)) {
+            return candidate;
+        }
+        known.push_back(candidate.id);
+    }
+    failUnknown("model", id, known);
+}
+
+const Catalog& builtInCatalog() {
+    static const Catalog catalog = readBuiltIn();
+    return catalog;
+}
+
+std::string summaryOf(const Part& part, const Catalog& catalog) {
+    if (part.kind == PartKind::Nic) {
+        return formatSpeed(part.nic().speed);
+    }
+    if (part.kind != PartKind::Server) {
+        const SwitchSpec& spec = part.ports();
+        return fmt::format("{} × {} {}", spec.portsAt(spec.fastestPort()), formatSpeed(spec.fastestPort()),
+                           protocolTitle(spec.protocol));
+    }
+    const ServerSpec& server = part.server();
+    const Part* nic = server.slots.empty() ? nullptr : catalog.findPart(server.slots.front().nic);
+    const std::string nics = nic != nullptr ? fmt::format("{} × {}", server.gpuSlots(), formatSpeed(nic->nic().speed))
+                                            : counted(server.gpuSlots(), "empty slot");
+    return fmt::format("{} · {}", counted(server.gpus(), "GPU"), nics);
+}
+
+} // namespace railyard

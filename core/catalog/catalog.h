@@ -1,0 +1,27 @@
+// The part types, language models and constants that Railyard ships with.
+#pragma once
+
+#include "core/catalog/calibration.h"
+#include "core/catalog/language_model.h"
+#include "core/catalog/part.h"
+
+namespace railyard {
+
+struct Catalog {
+    std::vector<Part> parts;
+    std::vector<LanguageModel> models;
+    Calibration calibration;
+
+    const Part* findPart(std::string_view id) const;
+    /// These two refuse an unknown id, and name the nearest known ones.
+    const Part& part(std::string_view id, PartKind kind) const;
+    const LanguageModel& model(std::string_view id) const;
+};
+
+/// The catalogue that the build embeds from resources/catalog/.
+const Catalog& builtInCatalog();
+
+/// One line on a catalogue part: "8 GPUs · 8 × 400G".
+std::string summaryOf(const Part& part, const Catalog& catalog);
+
+} // namespace railyard

@@ -1,0 +1,97 @@
+// Part types: what a server, NIC, switch or gateway is, apart from any one device.
+#pragma once
+
+#include "core/base/quantities.h"
+#include "core/base/spelling.h"
+
+#include <map>
+#include <variant>
+
+namespace railyard {
+
+enum class PartKind { Server, Nic, Switch, Gateway };
+constexpr Spelling<PartKind, 4> partKinds{"kind of part", {"server", "nic", "switch", "gateway"}};
+
+/// The storage network is also the front end, which carries inference requests.
+enum class NetworkRole { Gpu, Storage, Management };
+constexpr Spelling<NetworkRole, 3> networkRoles{"network", {"gpu", "storage", "management"}};
+/// "GPU", "front-end" or "management", as it reads before "network".
+std::string roleTitle(NetworkRole role);
+
+enum class Protocol { InfiniBand, Ethernet };
+constexpr Spelling<Protocol, 2> protocols{"protocol", {"ib", "ethernet"}};
+std::string protocolTitle(Protocol protocol);
+
+struct GpuSpec {
+    std::string name;
+    double bf16Tflops = 0; ///< Dense peak.
+    double fp8Tflops = 0;  ///< Zero where the GPU has no FP8.
+    Bytes memory;
+    Bandwidth memoryBandwidth;
+    bool operator==(const GpuSpec&) const = default;
+};
+
+/// A slot and the NIC that the server ships with. GPU-network slots come first, so a slot's index is its rail.
+struct NicSlot {
+    std::string port;
+    std::string nic; ///< A part's id, or empty.
+    NetworkRole network = NetworkRole::Gpu;
+    int pcieSwitch = -1; ///< -1 hangs from a CPU.
+    bool operator==(const NicSlot&) const = default;
+};
+
+struct ServerSpec {
+    GpuSpec gpu;
+    std::vector<int> gpuPcieSwitches; ///< One entry a GPU.
+    Bandwidth nvlink;                 ///< Per GPU, nominal.
+    double nvlinkEfficiency = 1;      ///< The share of it that a ring reaches.
+    Bandwidth pcie;                   ///< Per x16 link.
+    std::vector<NicSlot> slots;
+
+    int gpus() const { return static_cast<int>(gpuPcieSwitches.size()); }
+    int gpuSlots() const;
+    /// The GPU that shares a PCIe switch with a slot.
+    int gpuNear(int slot) const;
+    bool operator==(const ServerSpec&) const = default;
+};
+
+struct NicSpec {
+    Bandwidth speed;
+    std::vector<Protocol> protocols;
+    bool operator==(const NicSpec&) const = default;
+};
+
+/// Port 2 of cage 7 is "7/2" in the Slash style, and "swp7s1" in the Swp style.
+enum class PortStyle { Slash, Swp };
+constexpr Spelling<PortStyle, 2> portStyles{"port style", {"slash", "swp"}};
+
+/// A row of cages, each of which breaks out into equal ports. Gateways have one too.
+struct SwitchSpec {
+    Protocol protocol = Protocol::InfiniBand;
+    int cages = 0;
+    Bandwidth cageSpeed;
+    std::vector<int> breakouts = {1}; ///< Ports per cage, ascending.
+    PortStyle portStyle = PortStyle::Slash;
+
+    Bandwidth fastestPort() const { return cageSpeed / breakouts.front(); }
+    /// The finest breakout whose ports can run at `speed`.
+    int breakoutFor(Bandwidth speed) const;
+    int portsAt(Bandwidth speed) const { return cages * breakoutFor(speed); }
+    bool operator==(const SwitchSpec&) const = default;
+};
+
+struct Part {
+    std::string id;
+    std::string name;
+    PartKind kind = PartKind::Server;
+    bool plain = false; ///< Stands for no product, and is made in whatever size is needed.
+    std::variant<ServerSpec, NicSpec, SwitchSpec> spec;
+    std::map<std::string, std::string> sources; ///< Figures, and their source or "estimate".
+
+    const ServerSpec& server() const { return std::get<ServerSpec>(spec); }
+    const NicSpec& nic() const { return std::get<NicSpec>(spec); }
+    const SwitchSpec& ports() const { return std::get<SwitchSpec>(spec); }
+    bool operator==(const Part&) const = default;
+};
+
+} // namespace railyard

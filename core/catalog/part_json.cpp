@@ -1,0 +1,148 @@
+#include "core/catalog/part_json.h"
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace railyard {
+namespace {
+
+Bandwidth gbpsField(const Json& json, const char* key) {
+    return Bandwidth::fromGbps(numberField(json, key, limits::slowestGbps, limits::fastestGbps));
+}
+
+Bandwidth byteRateField(const Json& json, const char* key) {
+    return Bandwidth::fromGBps(numberField(json, key, 1e-3, 1e6));
+}
+
+ServerSpec readServer(const Json& json) {
+    ServerSpec server;
+    const Json& gpu = field(json, "gpu");
+    server.gpu = {textField(gpu, "name"), numberField(gpu, "bf16_tflops", 1e-3, 1e6),
+                  numberField(gpu, "fp8_tflops", 0, 1e6),
+                  Bytes::fromCount(numberField(gpu, "memory_GB", 1e-3, 1e6) * 1e9), byteRateField(gpu, "memory_GBps")};
+    for (const Json& index : arrayField(json, "gpu_pcie_switches")) {
+        server.gpuPcieSwitches.push_back(asInteger(index, "gpu_pcie_switches", -1, limits::portsPerDevice));
+    }
+    server.nvlink = byteRateField(json, "nvlink_GBps");
+    server.nvlinkEfficiency = numberField(json, "nvlink_efficiency", 0.01, 1);
+    server.pcie = byteRateField(json, "pcie_GBps");
+    std::set<std::string> ports;
+    for (const Json& slot : arrayField(json, "slots")) {
+        server.slots.push_back({textField(slot, "port"), textField(slot, "nic"),
+                                networkRoles.parse(textField(slot, "network")),
+                                integerField(slot, "pcie_switch", -1, limits::portsPerDevice)});
+        if (!ports.insert(server.slots.back().port).second) {
+            fail("two slots are named '{}'", excerpt(server.slots.back().port));
+        }
+    }
+    if (std::max<std::size_t>(server.slots.size(), server.gpus()) > limits::portsPerDevice) {
+        fail("a server has at most {} GPUs and as many slots", limits::portsPerDevice);
+    }
+    if (!std::ranges::is_sorted(server.slots, {}, &NicSlot::network)) {
+        fail("slots of the GPU network must come first");
+    }
+    return server;
+}
+
+NicSpec readNic(const Json& json) {
+    NicSpec nic{gbpsField(json, "gbps")};
+    for (const Json& protocol : arrayField(json, "protocols")) {
+        nic.protocols.push_back(protocols.parse(asText(protocol, "protocols")));
+    }
+    if (nic.protocols.empty()) {
+        fail("'protocols' is empty");
+    }
+    return nic;
+}
+
+SwitchSpec readSwitch(const Json& json) {
+    SwitchSpec spec{protocols.parse(textField(json, "protocol")),
+                    integerField(json, "cages", 1, limits::portsPerDevice),
+                    gbpsField(json, "cage_gbps"),
+                    {},
+                    portStyles.parse(textField(json, "port_style"))};
+    for (const Json& breakout : arrayField(json, "breakouts")) {
+        spec.breakouts.push_back(asInteger(breakout, "breakouts", 1, 16));
+    }
+    if (spec.breakouts.empty() || !std::ranges::is_sorted(spec.breakouts)) {
+        fail("'breakouts' must list the ports per cage, ascending");
+    }
+    return spec;
+}
+
+void write(Json& json, const ServerSpec& server) {
+    json["gpu"] = {{"name", server.gpu.name},
+                   {"bf16_tflops", jsonNumber(server.gpu.bf16Tflops)},
+                   {"fp8_tflops", jsonNumber(server.gpu.fp8Tflops)},
+                   {"memory_GB", jsonNumber(server.gpu.memory.count() / 1e9)},
+                   {"memory_GBps", jsonNumber(server.gpu.memoryBandwidth.gigabytesPerSecond())}};
+    json["gpu_pcie_switches"] = server.gpuPcieSwitches;
+    json["nvlink_GBps"] = jsonNumber(server.nvlink.gigabytesPerSecond());
+    json["nvlink_efficiency"] = server.nvlinkEfficiency;
+    json["pcie_GBps"] = jsonNumber(server.pcie.gigabytesPerSecond());
+    json["slots"] = Json::array();
+    for (const NicSlot& slot : server.slots) {
+        json["slots"].push_back({{"port", slot.port},
+                                 {"nic", slot.nic},
+                                 {"network", networkRoles.of(slot.network)},
+                                 {"pcie_switch", slot.pcieSwitch}});
+    }
+}
+
+void write(Json& json, const NicSpec& nic) {
+    json["gbps"] = jsonNumber(nic.speed.gbps());
+    for (const Protocol protocol : nic.protocols) {
+        json["protocols"].push_back(protocols.of(protocol));
+    }
+}
+
+void write(Json& json, const SwitchSpec& spec) {
+    json["protocol"] = protocols.of(spec.protocol);
+    json["cages"] = spec.cages;
+    json["cage_gbps"] = jsonNumber(spec.cageSpeed.gbps());
+    json["breakouts"] = spec.breakouts;
+    json["port_style"] = portStyles.of(spec.portStyle);
+}
+
+} // namespace
+
+Part partFromJson(const Json& json) {
+    Part part{.id = textField(json, "id")};
+    within(fmt::format("part '{}'", excerpt(part.id)), [&] {
+        part.name = textField(json, "name");
+        part.kind = partKinds.parse(textField(json, "kind"));
+        part.plain = json.contains("plain") && json["plain"] == true;
+        if (part.kind == PartKind::Server) {
+            part.spec = readServer(json);
+        } else if (part.kind == PartKind::Nic) {
+            part.spec = readNic(json);
+        } else {
+            part.spec = readSwitch(json);
+        }
+        if (json.contains("sources")) {
+            for (const auto& entry : json["sources"].items()) {
+                part.sources[entry.key()] = asText(entry.value(), "sources");
+            }
+        }
+    });
+    return part;
+}
+
+Json partToJson(const Part& part) {
+    Json json = {{"id", part.id}, {"name", part.name}, {"kind", partKinds.of(part.kind)}};
+    if (part.plain) {
+        json["plain"] = true;
+    }
+    std::visit([&](const auto& spec) { write(json, spec); }, part.spec);
+    if (!part.sources.empty()) {
+        json["sources"] = part.sources;
+    }
+    return json;
+}
+
+} // namespace railyard

@@ -1,0 +1,191 @@
+#include "core/generate/layers.h"
+
+#include "core/base/error.h"
+#include "core/generate/clos.h"
+#include "core/model/device_edits.h"
+
+namespace railyard {
+namespace {
+
+bool isSwitch(const Design& design, DeviceId id) {
+    return design.partOf(id).kind == PartKind::Switch;
+}
+
+int serverLinks(const Design& design, DeviceId id) {
+    return static_cast<int>(std::ranges::count_if(design.linksOf(id), [&](LinkId link) {
+        return design.partOf(design.link(link).endOpposite(id).device).kind == PartKind::Server;
+    }));
+}
+
+struct Rail {
+    std::vector<DeviceId> waiting; ///< Servers whose NIC on this rail is free.
+    std::set<DeviceId> leaves;     ///< Those that the other servers use.
+};
+
+std::map<int, Rail> surveyRails(const Design& design, std::span<const DeviceId> servers) {
+    std::map<int, Rail> rails;
+    for (const DeviceId server : servers) {
+        const std::vector<Fitting> fittings = fittingsOf(design, server);
+        const std::vector<LinkId> links = linksBySlot(design, server);
+        for (int slot = 0; slot < design.partOf(server).server().gpuSlots(); ++slot) {
+            if (links[slot]) {
+                const DeviceId peer = design.link(links[slot]).endOpposite(server).device;
+                if (isSwitch(design, peer)) {
+                    rails[slot].leaves.insert(peer);
+                }
+            } else if (!fittings[slot].nic.empty()) {
+                rails[slot].waiting.push_back(server);
+            }
+        }
+    }
+    if (rails.empty()) {
+        fail("these servers have no GPU NICs; fit some first");
+    }
+    std::erase_if(rails, [](const auto& entry) { return entry.second.waiting.empty(); });
+    if (rails.empty()) {
+        fail("every GPU NIC of these servers is wired already");
+    }
+    return rails;
+}
+
+/// A leaf without uplinks keeps half of its ports for them.
+bool hasRoom(Cabler& cabler, const Design& design, DeviceId leaf, Bandwidth speed) {
+    const int down = serverLinks(design, leaf);
+    const int free = cabler.portsOf(leaf).freeAt(speed);
+    return down < std::ssize(design.linksOf(leaf)) ? free > 0 : free > down + 1 || down == 0;
+}
+
+/// Takes out the leaves' links to switches above them, and those switches if nothing else is left on them.
+void removeUplinks(Draft& draft, std::span<const DeviceId> leaves) {
+    const Design& design = draft.design();
+    const std::set<DeviceId> lower(leaves.begin(), leaves.end());
+    std::set<DeviceId> upper;
+    for (const DeviceId leaf : leaves) {
+        for (const LinkId id : std::vector(design.linksOf(leaf).begin(), design.linksOf(leaf).end())) {
+            const DeviceId peer = design.link(id).endOpposite(leaf).device;
+            if (isSwitch(design, peer) && !lower.contains(peer)) {
+                upper.insert(peer);
+                draft.remove(id);
+            }
+        }
+    }
+    for (const DeviceId spine : upper) {
+        if (design.linksOf(spine).empty()) {
+            draft.remove(spine);
+        }
+    }
+}
+
+SpinePlan planOverBareLeaves(const Design& design, std::span<const DeviceId> leaves, double ratio) {
+    if (leaves.empty()) {
+        fail("there are no leaves yet; wire some rails first");
+    }
+    Bandwidth busiest;
+    SpinePlan plan;
+    for (const DeviceId leaf : leaves) {
+        Bandwidth down;
+        for (const LinkId id : design.linksOf(leaf)) {
+            if (const Link& link = design.link(id); !isSwitch(design, link.endOpposite(leaf).device)) {
+                down += link.speed;
+                plan.speed = std::max(plan.speed, link.speed);
+            }
+        }
+        busiest = std::max(busiest, down);
+    }
+    if (!busiest.positive()) {
+        fail("these switches serve no servers yet; wire some rails first");
+    }
+    for (const DeviceId leaf : leaves) {
+        plan.speed = std::min(plan.speed, design.partOf(leaf).ports().fastestPort());
+    }
+    plan.uplinksPerLeaf = uplinksFor(busiest / plan.speed, ratio);
+    for (const DeviceId leaf : leaves) {
+        if (const int free = SwitchPorts(design, leaf).freeAt(plan.speed); free < plan.uplinksPerLeaf) {
+            fail("{} needs {} a leaf, and {} has {}", formatRatio(ratio), counted(plan.uplinksPerLeaf, "uplink"),
+                 design.device(leaf).name, counted(free, "free port"));
+        }
+    }
+    const Part& type = design.partOf(leaves.front());
+    plan.spines =
+        upperSwitchCount(static_cast<int>(leaves.size()), plan.uplinksPerLeaf, type.ports().portsAt(plan.speed));
+    if (plan.spines == 0) {
+        fail("a {} spine reaches {} leaves, not {}; a fabric this large needs three tiers, which the generator builds",
+             type.name, type.ports().portsAt(plan.speed), leaves.size());
+    }
+    return plan;
+}
+
+} // namespace
+
+std::vector<DeviceId> addRails(Draft& draft, std::span<const DeviceId> servers, const Part& leafType, RailCount count) {
+    const Design& design = draft.design();
+    Cabler cabler(draft);
+    NameSource names(design);
+    std::vector<DeviceId> added;
+    for (const auto& [slot, rail] : surveyRails(design, servers)) {
+        std::vector<DeviceId> open(rail.leaves.rbegin(), rail.leaves.rend());
+        for (const DeviceId server : rail.waiting) {
+            const Bandwidth speed = design.parts().at(fittingsOf(design, server)[slot].nic).nic().speed;
+            while (!open.empty() && !hasRoom(cabler, design, open.back(), speed)) {
+                open.pop_back();
+            }
+            if (open.empty()) {
+                added.push_back(draft.add(Device{.name = names.next("leaf"), .part = draft.use(leafType).id}));
+                open.push_back(added.back());
+            }
+            cabler.connectSlot(server, slot, open.back(), NetworkRole::Gpu);
+        }
+        if (count == RailCount::One) {
+            break;
+        }
+    }
+    return added;
+}
+
+SpinePlan planSpineLayer(const Design& design, std::span<const DeviceId> leaves, double ratio) {
+    Draft trial(design, builtInCatalog());
+    removeUplinks(trial, leaves);
+    return planOverBareLeaves(trial.design(), leaves, ratio);
+}
+
+std::vector<DeviceId> addSpineLayer(Draft& draft, std::span<const DeviceId> leaves, double ratio) {
+    removeUplinks(draft, leaves);
+    const SpinePlan plan = planOverBareLeaves(draft.design(), leaves, ratio);
+    const NetworkRole network = networkOf(draft.design(), leaves.front()).value_or(NetworkRole::Gpu);
+    std::vector<DeviceId> spines = addDevices(draft, draft.design().partOf(leaves.front()), plan.spines, "spine");
+    Cabler cabler(draft);
+    wireLayer(cabler, leaves, spines, {plan.uplinksPerLeaf, plan.speed, network});
+    if (network == NetworkRole::Gpu) {
+        draft.setTargets({.oversubscription = ratio});
+    }
+    return spines;
+}
+
+std::vector<DeviceId> addFrontEnd(Draft& draft, std::span<const DeviceId> servers, const Part& gatewayType) {
+    const Part& switchType = draft.use(draft.catalog().part("sn5600", PartKind::Switch));
+    const Bandwidth speed = Bandwidth::fromGbps(400);
+    const int ports = switchType.ports().portsAt(speed);
+    const int count = static_cast<int>(servers.size());
+    // One switch needs only the gateway's cage spare. Several keep half their ports for spines.
+    const int perLeaf = count <= ports - 2 ? count : ports / 2;
+    if (count > perLeaf * (ports - 2)) {
+        fail("one gateway's front end reaches at most {}", counted(perLeaf * (ports - 2), "server"));
+    }
+    std::vector<DeviceId> added = addDevices(draft, switchType, (count + perLeaf - 1) / perLeaf, "front");
+    const std::vector<DeviceId> leaves = added;
+    const DeviceId gateway = addDevices(draft, gatewayType, 1).front();
+    Cabler cabler(draft);
+    DeviceId top = leaves.front();
+    if (leaves.size() > 1) {
+        top = added.emplace_back(addDevices(draft, switchType, 1, "front-spine").front());
+        wireLayer(cabler, leaves, {&top, 1}, {1, speed, NetworkRole::Storage});
+    }
+    cabler.connect(gateway, top);
+    for (int i = 0; i < count; ++i) {
+        cabler.connect(servers[i], leaves[i / perLeaf]);
+    }
+    added.push_back(gateway);
+    return added;
+}
+
+} // namespace railyard

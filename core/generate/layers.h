@@ -1,0 +1,28 @@
+// Edits that add a layer to a design: rails, spines, or a front end. Each returns the devices it added.
+#pragma once
+
+#include "core/model/edit.h"
+
+namespace railyard {
+
+enum class RailCount { One, All };
+
+/// Wires the servers' free GPU NICs, a leaf for each NIC index; `RailCount::One` does the lowest free index.
+/// Where some of the servers are on a rail already, the others join its leaf while it has room.
+std::vector<DeviceId> addRails(Draft& draft, std::span<const DeviceId> servers, const Part& leafType, RailCount count);
+
+struct SpinePlan {
+    int spines = 0;
+    int uplinksPerLeaf = 0;
+    Bandwidth speed;
+};
+
+/// What `addSpineLayer` would add. Every leaf gets the uplinks that the busiest one needs.
+SpinePlan planSpineLayer(const Design& design, std::span<const DeviceId> leaves, double ratio);
+/// Puts spines of the leaves' own type over them, in place of any that they have, and makes `ratio` the target.
+std::vector<DeviceId> addSpineLayer(Draft& draft, std::span<const DeviceId> leaves, double ratio);
+
+/// Joins a gateway to a host NIC of each server, through Ethernet switches of their own.
+std::vector<DeviceId> addFrontEnd(Draft& draft, std::span<const DeviceId> servers, const Part& gatewayType);
+
+} // namespace railyard

@@ -1,0 +1,169 @@
+#include "core/io/csv_table.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <ostream>
+
+namespace railyard {
+namespace {
+
+constexpr std::size_t linesBeforeHeader = 50;
+
+/// Feeds libcsv a line at a time, so that each row's line is known.
+class RowParser {
+public:
+    explicit RowParser(char separator) {
+        csv_init(&parser_, 0);
+        csv_set_delim(&parser_, separator);
+        csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+    }
+    ~RowParser() { csv_free(&parser_); }
+    RowParser(const RowParser&) = delete;
+    RowParser& operator=(const RowParser&) = delete;
+
+    /// The row that this line ends; none while a quoted cell is open.
+    std::optional<CsvRow> feed(std::string_view line) {
+        const auto endCell = [](void* text, std::size_t size, void* self) {
+            static_cast<RowParser*>(self)->row_.emplace_back(trimmed({static_cast<const char*>(text), size}));
+        };
+        const auto endRow = [](int, void* self) { static_cast<RowParser*>(self)->open_ = false; };
+        open_ = open_ || !trimmed(line).empty();
+        for (const std::string_view piece : {line, std::string_view("\n")}) {
+            csv_parse(&parser_, piece.data(), piece.size(), endCell, endRow, this);
+        }
+        return open_ ? std::nullopt : std::optional(std::exchange(row_, {}));
+    }
+
+    bool isOpen() const { return open_; }
+
+private:
+    csv_parser parser_{};
+    CsvRow row_;
+    bool open_ = false;
+};
+
+std::string headerKey(std::string_view name) {
+    std::string key = lowercased(name);
+    std::erase_if(key, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+    return key;
+}
+
+struct Header {
+    std::size_t line = 0;
+    char separator = ',';
+    CsvRow cells;
+    std::vector<int> places; ///< Of each column asked for, or -1.
+    std::vector<std::string> missing;
+    std::vector<std::string> repeated;
+};
+
+/// The line that lacks the fewest of the required columns.
+Header bestHeader(const std::vector<std::string_view>& lines, const std::vector<CsvColumn>& columns) {
+    std::optional<Header> best;
+    for (std::size_t line = 0; line < std::min(lines.size(), linesBeforeHeader); ++line) {
+        for (const char separator : {',', ';', '\t', '|'}) {
+            Header header{line, separator,
+                          RowParser(separator).feed(lines[line].substr(0, 1U << 16U)).value_or(CsvRow())};
+            for (const CsvColumn& column : columns) {
+                const auto found = std::ranges::find(header.cells, headerKey(column.name), headerKey);
+                header.places.push_back(found == header.cells.end() ? -1
+                                                                    : static_cast<int>(found - header.cells.begin()));
+                if (found == header.cells.end() && column.required) {
+                    header.missing.push_back(column.name);
+                }
+                if (std::ranges::count(header.cells, headerKey(column.name), headerKey) > 1) {
+                    header.repeated.push_back(column.name);
+                }
+            }
+            if (!best || header.missing.size() < best->missing.size()) {
+                best = std::move(header);
+            }
+        }
+    }
+    return best.value_or(Header{.missing = {"header"}});
+}
+
+bool runsAsFormula(std::string_view cell) {
+    const std::size_t first = cell.find_first_not_of('\'');
+    return first != std::string_view::npos && std::string_view("=+-@\t\r").find(cell[first]) != std::string_view::npos;
+}
+
+} // namespace
+
+bool hasCsvHeader(std::string_view text, const std::vector<CsvColumn>& columns) {
+    return bestHeader(splitLines(text.substr(0, 1U << 16U)), columns).missing.empty();
+}
+
+void readCsv(std::string_view text, const std::vector<CsvColumn>& columns,
+             const std::function<void(const CsvRow&)>& read) {
+    const std::vector<std::string_view> lines = splitLines(text);
+    const Header header = bestHeader(lines, columns);
+    if (!header.missing.empty()) {
+        fail("no header row names the column{} {}", header.missing.size() > 1 ? "s" : "", listed(header.missing, 5));
+    }
+    if (!header.repeated.empty()) {
+        fail("line {}: two columns are named {}", header.line + 1, header.repeated.front());
+    }
+    RowParser parser(header.separator);
+    std::size_t start = 0;
+    for (std::size_t line = header.line + 1; line < lines.size(); ++line) {
+        if (!parser.isOpen()) {
+            start = line;
+        }
+        if (!parser.isOpen() && lines[line].starts_with('#') &&
+            lines[line].find(header.separator) == std::string_view::npos) {
+            continue;
+        }
+        std::optional<CsvRow> cells = parser.feed(lines[line]);
+        if (!cells || *cells == header.cells || std::ranges::all_of(*cells, &std::string::empty)) {
+            continue;
+        }
+        within(fmt::format("line {}", start + 1), [&] {
+            while (cells->back().empty()) {
+                cells->pop_back();
+            }
+            if (cells->size() > header.cells.size()) {
+                fail("it has {} cells, and the header has {}", cells->size(), header.cells.size());
+            }
+            CsvRow row;
+            for (std::size_t i = 0; i < columns.size(); ++i) {
+                const int place = header.places[i];
+                row.push_back(place >= 0 && place < std::ssize(*cells) ? (*cells)[place] : std::string());
+                if (columns[i].required && row.back().empty()) {
+                    fail("{} is empty", columns[i].name);
+                }
+            }
+            read(row);
+        });
+    }
+    if (parser.isOpen()) {
+        fail("line {}: a quoted cell is never closed", start + 1);
+    }
+}
+
+void writeCsvRow(std::ostream& out, const CsvRow& cells) {
+    const char* separator = "";
+    for (const std::string& plain : cells) {
+        std::string cell = runsAsFormula(plain) ? "'" + plain : plain;
+        if (cell.find_first_of(",;\"\r\n") != std::string::npos) {
+            std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), ' ');
+            csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
+            cell = std::move(quoted);
+        }
+        out << std::exchange(separator, ",") << cell;
+    }
+    out << "\r\n";
+}
+
+std::string withoutFormulaGuard(std::string cell) {
+    if (cell.starts_with('\'') && runsAsFormula(cell)) {
+        cell.erase(0, 1);
+    }
+    return cell;
+}
+
+} // namespace railyard

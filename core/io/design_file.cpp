@@ -1,0 +1,236 @@
+#include "core/io/design_file.h"
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/catalog/part_json.h"
+#include "core/io/files.h"
+
+#include <nlohmann/json.hpp>
+
+#include <ostream>
+
+namespace railyard {
+namespace {
+
+using Event = Json::parse_event_t;
+
+/// Reads only as far as the format's name and version, which Railyard writes first.
+void checkHeader(std::string_view text) {
+    struct Found {};
+    Json header = Json::object();
+    std::string key;
+    try {
+        const Json rest = Json::parse(text, [&](int depth, Event event, Json& value) {
+            checkJsonDepth(depth);
+            if (depth == 1 && event == Event::key) {
+                key = value.get<std::string>();
+            }
+            if (depth == 1 && event == Event::value && (key == "format" || key == "version")) {
+                header[key] = value;
+            }
+            if (header.size() == 2) {
+                throw Found();
+            }
+            return depth < 2;
+        });
+    } catch (const Found&) {
+        // The rest is for the reader of this version.
+    }
+    if (header["format"] != "railyard") {
+        fail(R"(this is not a Railyard design: it lacks "format": "railyard")");
+    }
+    if (const int version = integerField(header, "version", 1, 1'000'000); version > designFormatVersion) {
+        fail("this design is in format {}, from a newer Railyard; this one reads up to format {}", version,
+             designFormatVersion);
+    }
+}
+
+/// A key that is not understood would be lost at the next save.
+void checkKeys(const Json& object, std::initializer_list<std::string_view> known) {
+    if (!object.is_object()) {
+        fail("expected an object, not {}", excerpt(object.dump()));
+    }
+    for (const auto& entry : object.items()) {
+        if (std::ranges::count(known, entry.key()) == 0) {
+            failUnknown("key", entry.key(), {known.begin(), known.end()});
+        }
+    }
+}
+
+const Json& tuple(const Json& value, std::size_t least, std::size_t most, std::string_view shape) {
+    if (!value.is_array() || value.size() < least || value.size() > most) {
+        fail("expected {}, not {}", shape, excerpt(value.dump()));
+    }
+    return value;
+}
+
+int asId(const Json& value) {
+    return asInteger(value, "id", 1, limits::largestId);
+}
+
+double healthOf(const Json& object) {
+    return object.contains("health") ? numberField(object, "health", 0, 1) : 1;
+}
+
+void readDevice(Design& design, const Json& json) {
+    checkKeys(json, {"id", "name", "part", "at", "nics", "health"});
+    Device device{.id = {asId(field(json, "id"))},
+                  .name = textField(json, "name"),
+                  .part = textField(json, "part"),
+                  .health = healthOf(json)};
+    if (json.contains("at")) {
+        const Json& at = tuple(json["at"], 2, 2, "[x, y]");
+        const auto coordinate = [](const Json& value) {
+            return asNumber(value, "at", -limits::coordinate, limits::coordinate);
+        };
+        device.position = {coordinate(at[0]), coordinate(at[1])};
+    }
+    if (json.contains("nics")) {
+        for (const Json& entry : arrayField(json, "nics")) {
+            const Json& fitting = tuple(entry, 2, 2, "[port, NIC]");
+            device.fittings.push_back({asText(fitting[0], "port"), asText(fitting[1], "NIC")});
+        }
+    }
+    if (design.devices().find(device.id) != nullptr) {
+        fail("the id {} is used twice", device.id.value);
+    }
+    if (design.devices().size() == limits::devices) {
+        fail("a design holds at most {}", counted(limits::devices, "device"));
+    }
+    design.put(std::move(device));
+}
+
+void readLink(Design& design, const Json& json) {
+    tuple(json, 6, 7, "[id, device, port, device, port, Gb/s]");
+    Link link{.id = {asId(json[0])},
+              .a = {{asId(json[1])}, asText(json[2], "port")},
+              .z = {{asId(json[3])}, asText(json[4], "port")},
+              .speed = Bandwidth::fromGbps(asNumber(json[5], "Gb/s", limits::slowestGbps, limits::fastestGbps))};
+    if (json.size() == 7) {
+        checkKeys(json[6], {"network", "health"});
+        link.network =
+            json[6].contains("network") ? networkRoles.parse(textField(json[6], "network")) : NetworkRole::Gpu;
+        link.health = healthOf(json[6]);
+    }
+    if (design.links().find(link.id) != nullptr) {
+        fail("the id {} is used twice", link.id.value);
+    }
+    if (design.links().size() == limits::links) {
+        fail("a design holds at most {}", counted(limits::links, "link"));
+    }
+    design.put(std::move(link));
+}
+
+void readPart(Design& design, const Json& json) {
+    Part part = partFromJson(json);
+    if (design.parts().contains(part.id)) {
+        fail("the id '{}' is used twice", excerpt(part.id));
+    }
+    design.put(std::move(part));
+}
+
+Design readBody(std::string_view text) {
+    static const std::map<std::string, void (*)(Design&, const Json&)> lists = {
+        {"parts", readPart}, {"devices", readDevice}, {"links", readLink}};
+    Design design;
+    auto list = lists.end();
+    int entry = 0;
+    // Each entry of a list is read into the design as it ends, and dropped from the tree.
+    const Json rest = Json::parse(text, [&](int depth, Event event, Json& value) {
+        checkJsonDepth(depth);
+        if (depth == 1 && event == Event::key) {
+            list = lists.find(value.get<std::string>());
+            entry = 0;
+        }
+        const bool ends = event == Event::object_end || event == Event::array_end || event == Event::value;
+        if (depth != 2 || !ends || list == lists.end()) {
+            return true;
+        }
+        try {
+            ++entry;
+            list->second(design, value);
+        } catch (const Error& error) {
+            fail("entry {} of '{}': {}", entry, list->first, error.what());
+        }
+        return false;
+    });
+    checkKeys(rest, {"format", "version", "targets", "parts", "devices", "links"});
+    for (const auto& required : lists) {
+        arrayField(rest, required.first.c_str());
+    }
+    checkKeys(field(rest, "targets"), {"oversubscription"});
+    design.targets.oversubscription = numberField(rest["targets"], "oversubscription", 1e-4, 1e4);
+    return design;
+}
+
+Json toJson(const std::pair<const std::string, Part>& entry) {
+    return partToJson(entry.second);
+}
+
+Json toJson(const Device& device) {
+    Json json = {{"id", device.id.value}, {"name", device.name}, {"part", device.part}};
+    if (device.position) {
+        json["at"] = {jsonNumber(device.position->x), jsonNumber(device.position->y)};
+    }
+    for (const Fitting& fitting : device.fittings) {
+        json["nics"].push_back(Json::array({fitting.port, fitting.nic}));
+    }
+    if (device.health != 1) {
+        json["health"] = jsonNumber(device.health);
+    }
+    return json;
+}
+
+Json toJson(const Link& link) {
+    Json json = Json::array({link.id.value, link.a.device.value, link.a.port, link.z.device.value, link.z.port,
+                             jsonNumber(link.speed.gbps())});
+    if (link.network != NetworkRole::Gpu) {
+        json[6]["network"] = networkRoles.of(link.network);
+    }
+    if (link.health != 1) {
+        json[6]["health"] = jsonNumber(link.health);
+    }
+    return json;
+}
+
+template <class Entries>
+void writeList(std::ostream& out, const char* key, const Entries& entries) {
+    out << ",\n\"" << key << "\": [";
+    const char* separator = "\n";
+    for (const auto& entry : entries) {
+        out << std::exchange(separator, ",\n") << toJson(entry).dump();
+    }
+    out << "\n]";
+}
+
+} // namespace
+
+Design readDesign(std::string_view text) {
+    try {
+        checkHeader(text);
+        Design design = readBody(text);
+        validate(design);
+        return design;
+    } catch (const Json::exception& error) {
+        failJson(error);
+    }
+}
+
+void writeDesign(std::ostream& out, const Design& design) {
+    out << "{\n\"format\": \"railyard\",\n\"version\": " << designFormatVersion
+        << ",\n\"targets\": " << Json{{"oversubscription", jsonNumber(design.targets.oversubscription)}}.dump();
+    writeList(out, "parts", design.parts());
+    writeList(out, "devices", design.devices());
+    writeList(out, "links", design.links());
+    out << "\n}\n";
+}
+
+Design loadDesign(const std::filesystem::path& path) {
+    return within(path.string(), [&] { return readDesign(decodeText(readFile(path))); });
+}
+
+void saveDesign(const std::filesystem::path& path, const Design& design) {
+    within(path.string(), [&] { writeFileAtomically(path, [&](std::ostream& out) { writeDesign(out, design); }); });
+}
+
+} // namespace railyard

@@ -1,0 +1,20 @@
+// The .railyard file: JSON with one part, device or link a line, read and written as a stream. See docs/files.md.
+#pragma once
+
+#include "core/model/design.h"
+
+#include <filesystem>
+#include <iosfwd>
+
+namespace railyard {
+
+constexpr int designFormatVersion = 1;
+
+Design readDesign(std::string_view text);
+void writeDesign(std::ostream& out, const Design& design);
+
+/// Errors from these two begin with the path.
+Design loadDesign(const std::filesystem::path& path);
+void saveDesign(const std::filesystem::path& path, const Design& design);
+
+} // namespace railyard

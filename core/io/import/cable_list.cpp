@@ -1,0 +1,164 @@
+// Reads a cable list with Railyard's own columns. Only the nodes and ports are required.
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/io/csv_table.h"
+#include "core/io/import/readers.h"
+
+#include <unordered_map>
+
+namespace railyard {
+namespace {
+
+enum Column { ANode, APort, AType, ZNode, ZPort, ZType, Gbps, NetworkName, ProtocolName };
+
+const std::vector<CsvColumn>& columns() {
+    static const std::vector<CsvColumn> table = {{"A-Node"},      {"A-Port"},         {"A-Type", false},
+                                                 {"Z-Node"},      {"Z-Port"},         {"Z-Type", false},
+                                                 {"Gbps", false}, {"Network", false}, {"Protocol", false}};
+    return table;
+}
+
+class Reader {
+public:
+    explicit Reader(const Catalog& catalog) : catalog_(catalog) {}
+
+    void read(const CsvRow& row) {
+        Survey::Cable cable{{readEnd(row[ANode], row[APort], row[AType]), readEnd(row[ZNode], row[ZPort], row[ZType])}};
+        if (!row[Gbps].empty()) {
+            cable.speed = parseBandwidth(row[Gbps]);
+        }
+        if (!row[NetworkName].empty()) {
+            cable.network = networkRoles.parse(row[NetworkName]);
+        }
+        if (!row[ProtocolName].empty()) {
+            cable.protocol = lowercased(row[ProtocolName]) == "infiniband" ? Protocol::InfiniBand
+                                                                           : protocols.parse(row[ProtocolName]);
+        }
+        const std::array keys = {keyOf(cable.ends[0]), keyOf(cable.ends[1])};
+        if (keys[0] == keys[1]) {
+            fail("both ends are the same port");
+        }
+        for (const int side : {0, 1}) {
+            const auto used = cableAt_.find(keys[side]);
+            if (used == cableAt_.end()) {
+                continue;
+            }
+            const Survey::Cable& earlier = survey_.cables[used->second];
+            const std::string place = survey_.nodes[cable.ends[side].node].name + " " + cable.ends[side].port;
+            if (keyOf(earlier.ends[0]) != keys[1 - side] && keyOf(earlier.ends[1]) != keys[1 - side]) {
+                fail("{} already has another link", place);
+            }
+            if (earlier.speed != cable.speed || earlier.network != cable.network) {
+                fail("the link on {} is listed again with another speed or network", place);
+            }
+            ++repeats_;
+            return;
+        }
+        if (std::ssize(survey_.cables) == limits::links) {
+            fail("a design holds at most {}", counted(limits::links, "link"));
+        }
+        cableAt_[keys[0]] = cableAt_[keys[1]] = survey_.cables.size();
+        survey_.cables.push_back(std::move(cable));
+    }
+
+    Survey finish() {
+        guessKinds();
+        if (repeats_ > 0) {
+            survey_.notes.push_back(
+                fmt::format("{} a link that is already listed.", counted(repeats_, "row repeats", "rows repeat")));
+        }
+        return std::move(survey_);
+    }
+
+private:
+    static std::string keyOf(const Survey::End& end) { return fmt::format("{} {}", end.node, end.port); }
+
+    Survey::End readEnd(const std::string& nodeCell, const std::string& portCell, const std::string& typeCell) {
+        const std::string name = withoutFormulaGuard(nodeCell);
+        const std::string port = withoutFormulaGuard(portCell);
+        checkName(name);
+        checkName(port);
+        const auto [entry, added] = nodes_.try_emplace(lowercased(name), survey_.nodes.size());
+        if (added) {
+            survey_.nodes.push_back({name});
+            types_.push_back(nullptr);
+        }
+        if (!typeCell.empty()) {
+            setType(entry->second, typeCell);
+        }
+        return {entry->second, port, port};
+    }
+
+    void setType(int index, const std::string& id) {
+        const Part* part = catalog_.findPart(id);
+        if (part == nullptr || part->kind == PartKind::Nic) {
+            std::vector<std::string> known;
+            for (const Part& candidate : catalog_.parts) {
+                if (candidate.kind != PartKind::Nic) {
+                    known.push_back(candidate.id);
+                }
+            }
+            failUnknown("type", id, known);
+        }
+        Survey::Node& node = survey_.nodes[index];
+        if (types_[index] != nullptr && types_[index] != part) {
+            fail("{} is a {} here, and a {} on an earlier line", node.name, part->id, types_[index]->id);
+        }
+        types_[index] = part;
+        node.kind = part->kind;
+        node.type = part->plain ? "" : part->id;
+    }
+
+    /// Without a type, a device is a switch if its name says so or it has more links than a server has ports.
+    void guessKinds() {
+        constexpr int mostServerLinks = 16;
+        std::vector<int> links(survey_.nodes.size());
+        for (const Survey::Cable& cable : survey_.cables) {
+            for (const Survey::End& end : cable.ends) {
+                ++links[end.node];
+            }
+        }
+        std::array<std::vector<std::string>, 2> guessed;
+        for (std::size_t i = 0; i < survey_.nodes.size(); ++i) {
+            if (types_[i] != nullptr) {
+                continue;
+            }
+            const std::string name = lowercased(survey_.nodes[i].name);
+            const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
+            const bool isSwitch =
+                links[i] > mostServerLinks || name.starts_with("sw") || name.starts_with("tor") ||
+                std::ranges::any_of(std::array{"leaf", "spine", "core", "switch", "-sw", "-tor"}, mentions);
+            survey_.nodes[i].kind = isSwitch ? PartKind::Switch : PartKind::Server;
+            guessed[isSwitch ? 1 : 0].push_back(survey_.nodes[i].name);
+        }
+        for (const int kind : {0, 1}) {
+            if (guessed[kind].empty()) {
+                continue;
+            }
+            survey_.notes.push_back(
+                fmt::format("Without a type, these are taken for {} by their names and numbers of links: {}.",
+                            kind == 1 ? "switches" : "servers", listed(guessed[kind], 5)));
+        }
+    }
+
+    const Catalog& catalog_;
+    Survey survey_;
+    std::vector<const Part*> types_;
+    std::unordered_map<std::string, int> nodes_;
+    std::unordered_map<std::string, std::size_t> cableAt_;
+    int repeats_ = 0;
+};
+
+} // namespace
+
+bool looksLikeCableList(std::string_view text) {
+    return hasCsvHeader(text, {columns()[ANode]});
+}
+
+Survey readCableList(std::string_view text, const Catalog& catalog) {
+    Reader reader(catalog);
+    readCsv(text, columns(), [&](const CsvRow& row) { reader.read(row); });
+    return reader.finish();
+}
+
+} // namespace railyard

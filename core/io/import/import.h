@@ -1,0 +1,14 @@
+// Makes a design from another tool's description of a fabric.
+#pragma once
+
+#include "core/io/import/survey.h"
+
+#include <filesystem>
+
+namespace railyard {
+
+Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog);
+/// Errors begin with the path.
+Imported importFile(const std::filesystem::path& path, const ImportOptions& options, const Catalog& catalog);
+
+} // namespace railyard

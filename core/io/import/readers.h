@@ -1,0 +1,13 @@
+// A reader for each format that describes a fabric. A new one is a file here and a line in the table in import.cpp.
+#pragma once
+
+#include "core/io/import/survey.h"
+
+namespace railyard {
+
+Survey readIbnetdiscover(std::string_view text, const Catalog& catalog);
+
+bool looksLikeCableList(std::string_view text);
+Survey readCableList(std::string_view text, const Catalog& catalog);
+
+} // namespace railyard

@@ -1,0 +1,49 @@
+// A fabric as another tool's file describes it, before parts are chosen for it. Every importer produces one.
+#pragma once
+
+#include "core/catalog/catalog.h"
+#include "core/model/design.h"
+
+namespace railyard {
+
+struct Survey {
+    struct Node {
+        std::string name; ///< Unique whatever the letter case.
+        PartKind kind = PartKind::Server;
+        std::string type;       ///< A catalogue id, if the file gives one.
+        int ports = 0;          ///< Of a switch, if the file says.
+        bool anonymous = false; ///< A lone adapter whose host is unknown.
+    };
+    struct End {
+        int node = 0;
+        std::string port;
+        std::string adapter; ///< Of a server; the port is this, or this with "/2".
+    };
+    struct Cable {
+        std::array<End, 2> ends;
+        std::optional<Bandwidth> speed;
+        NetworkRole network = NetworkRole::Gpu;
+        std::optional<Protocol> protocol;
+    };
+
+    std::vector<Node> nodes;
+    std::vector<Cable> cables;
+    std::vector<std::string> notes;
+};
+
+struct ImportOptions {
+    std::string format;             ///< Empty to tell it from the content.
+    std::string server;             ///< The type of servers that the file gives none.
+    std::optional<Bandwidth> speed; ///< Of links that the file gives none.
+};
+
+struct Imported {
+    Design design;
+    std::string format;
+    std::vector<std::string> notes; ///< Everything that was assumed, left out or found wanting.
+};
+
+/// Chooses parts and NIC slots. Imported ports keep their names.
+Imported assembleDesign(Survey survey, const ImportOptions& options, const Catalog& catalog);
+
+} // namespace railyard

@@ -1,0 +1,154 @@
+#include "core/model/design.h"
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/model/ports.h"
+
+#include <unordered_set>
+
+namespace railyard {
+namespace {
+
+void validateFittings(const Design& design, const Device& device, const Part& part) {
+    const std::size_t slots = part.kind == PartKind::Server ? part.server().slots.size() : 0;
+    if (!device.fittings.empty() && device.fittings.size() != slots) {
+        fail("it lists {} NICs, but a {} has {}", device.fittings.size(), part.name, counted(slots, "slot"));
+    }
+    std::unordered_set<std::string> ports;
+    for (const Fitting& fitting : fittingsOf(design, device.id)) {
+        checkName(fitting.port);
+        if (!ports.insert(fitting.port).second) {
+            fail("two of its slots are named '{}'", fitting.port);
+        }
+        const auto nic = design.parts().find(fitting.nic);
+        if (!fitting.nic.empty() && (nic == design.parts().end() || nic->second.kind != PartKind::Nic)) {
+            fail("its NIC '{}' is not among the design's parts", excerpt(fitting.nic));
+        }
+    }
+}
+
+void validatePorts(const Design& design, const Device& device, const Part& part) {
+    std::vector<std::string_view> used;
+    for (const LinkId id : design.linksOf(device.id)) {
+        for (const Endpoint* end : {&design.link(id).a, &design.link(id).z}) {
+            if (end->device != device.id) {
+                continue;
+            }
+            checkName(end->port);
+            used.emplace_back(end->port);
+            if (part.kind == PartKind::Server && slotOfPort(part.server(), device, end->port) < 0) {
+                fail("it has no port '{}'", end->port);
+            }
+        }
+    }
+    std::ranges::sort(used);
+    if (const auto twice = std::ranges::adjacent_find(used); twice != used.end()) {
+        fail("its port '{}' has two links", *twice);
+    }
+    if (part.kind != PartKind::Server && std::ssize(used) > part.ports().cages * part.ports().breakouts.back()) {
+        fail("it has {} links, more than a {} has ports", used.size(), part.name);
+    }
+}
+
+} // namespace
+
+std::span<const LinkId> Design::linksOf(DeviceId id) const {
+    const std::vector<LinkId>* found = linksOf_.find(id);
+    return found == nullptr ? std::span<const LinkId>() : *found;
+}
+
+const Device* Design::findDevice(std::string_view name) const {
+    const std::string wanted = lowercased(trimmed(name));
+    for (const Device& candidate : devices_) {
+        if (candidate.name.size() == wanted.size() && lowercased(candidate.name) == wanted) {
+            return &candidate;
+        }
+    }
+    return nullptr;
+}
+
+void Design::put(Device device) {
+    Device& entry = devices_.obtain(device.id);
+    entry = std::move(device);
+}
+
+void Design::put(Link link) {
+    erase(link.id);
+    for (const DeviceId end : {link.a.device, link.z.device}) {
+        std::vector<LinkId>& list = linksOf_.obtain(end);
+        const auto place = std::ranges::lower_bound(list, link.id);
+        if (place == list.end() || *place != link.id) {
+            list.insert(place, link.id);
+        }
+    }
+    Link& entry = links_.obtain(link.id);
+    entry = std::move(link);
+}
+
+void Design::put(Part part) {
+    Part& entry = parts_[part.id];
+    entry = std::move(part);
+}
+
+void Design::erase(DeviceId id) {
+    devices_.erase(id);
+}
+
+void Design::erase(LinkId id) {
+    if (const Link* old = links_.find(id)) {
+        std::erase(linksOf_.obtain(old->a.device), id);
+        std::erase(linksOf_.obtain(old->z.device), id);
+        links_.erase(id);
+    }
+}
+
+void Design::erase(const std::string& partId) {
+    parts_.erase(partId);
+}
+
+bool Design::operator==(const Design& other) const {
+    return targets == other.targets && parts_ == other.parts_ && devices_ == other.devices_ && links_ == other.links_;
+}
+
+void checkName(std::string_view name) {
+    if (trimmed(name).empty()) {
+        fail("a name cannot be empty");
+    }
+    if (name.size() > limits::nameBytes) {
+        fail("the name '{}' is longer than {} bytes", excerpt(name), limits::nameBytes);
+    }
+    const bool hasControl = std::ranges::any_of(name, [](unsigned char c) { return c < 0x20 || c == 0x7F; });
+    // XML forbids U+FFFE and U+FFFF.
+    const bool hasNonCharacter =
+        name.find("\xEF\xBF\xBE") != std::string_view::npos || name.find("\xEF\xBF\xBF") != std::string_view::npos;
+    if (hasControl || hasNonCharacter || !isValidUtf8(name)) {
+        fail("the name '{}' has a character that cannot be printed", excerpt(name));
+    }
+}
+
+void validate(const Design& design) {
+    for (const Link& link : design.links()) {
+        for (const DeviceId end : {link.a.device, link.z.device}) {
+            if (design.devices().find(end) == nullptr) {
+                fail("link {} ends at device {}, which does not exist", link.id.value, end.value);
+            }
+        }
+    }
+    std::unordered_set<std::string> names;
+    for (const Device& device : design.devices()) {
+        checkName(device.name);
+        if (!names.insert(lowercased(device.name)).second) {
+            fail("two devices are named '{}'", device.name);
+        }
+        within(device.name, [&] {
+            const auto part = design.parts().find(device.part);
+            if (part == design.parts().end() || part->second.kind == PartKind::Nic) {
+                fail("its type '{}' is not among the design's servers, switches and gateways", excerpt(device.part));
+            }
+            validateFittings(design, device, part->second);
+            validatePorts(design, device, part->second);
+        });
+    }
+}
+
+} // namespace railyard

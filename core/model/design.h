@@ -1,0 +1,103 @@
+// The design: what the user owns and the file stores. Everything else is derived from it.
+#pragma once
+
+#include "core/catalog/part.h"
+#include "core/model/id_table.h"
+
+#include <span>
+
+namespace railyard {
+
+using DeviceId = Id<struct DeviceTag>;
+using LinkId = Id<struct LinkTag>;
+
+/// A device's top left corner on the canvas.
+struct Position {
+    double x = 0;
+    double y = 0;
+    bool operator==(const Position&) const = default;
+};
+
+/// What one server has in one slot.
+struct Fitting {
+    std::string port;
+    std::string nic; ///< A part's id, or empty.
+    bool operator==(const Fitting&) const = default;
+};
+
+struct Device {
+    DeviceId id;
+    std::string name;
+    std::string part;
+    std::optional<Position> position; ///< Only where the user placed it.
+    std::vector<Fitting> fittings;    ///< One a slot; or none, for a server as its part ships.
+    double health = 1;                ///< Scales all its rates; 0 is failed.
+    bool operator==(const Device&) const = default;
+};
+
+/// A server's port is named as its slot is, or as "slot/2" for a further port of that slot's NIC.
+struct Endpoint {
+    DeviceId device;
+    std::string port;
+    bool operator==(const Endpoint&) const = default;
+};
+
+struct Link {
+    LinkId id;
+    Endpoint a;
+    Endpoint z;
+    Bandwidth speed; ///< In each direction.
+    NetworkRole network = NetworkRole::Gpu;
+    double health = 1;
+
+    const Endpoint& endAt(DeviceId device) const { return a.device == device ? a : z; }
+    const Endpoint& endOpposite(DeviceId device) const { return a.device == device ? z : a; }
+    bool operator==(const Link&) const = default;
+};
+
+struct Targets {
+    double oversubscription = 1;
+    bool operator==(const Targets&) const = default;
+};
+
+/// Copies are cheap, and share whatever neither has changed.
+class Design {
+public:
+    const IdTable<DeviceId, Device>& devices() const { return devices_; }
+    const IdTable<LinkId, Link>& links() const { return links_; }
+    /// A copy of each part type in use, so that a file means the same on any machine.
+    const std::map<std::string, Part>& parts() const { return parts_; }
+
+    const Device& device(DeviceId id) const { return *devices_.find(id); }
+    const Link& link(LinkId id) const { return *links_.find(id); }
+    const Part& partOf(DeviceId id) const { return parts_.at(device(id).part); }
+    /// In the order of their ids; a loopback is listed once.
+    std::span<const LinkId> linksOf(DeviceId id) const;
+    /// Ignores letter case and outer spaces.
+    const Device* findDevice(std::string_view name) const;
+
+    /// These add, or replace what has the same id.
+    void put(Device device);
+    void put(Link link);
+    void put(Part part);
+    void erase(DeviceId id);
+    void erase(LinkId id);
+    void erase(const std::string& partId);
+
+    bool operator==(const Design& other) const;
+
+    Targets targets;
+
+private:
+    IdTable<DeviceId, Device> devices_;
+    IdTable<LinkId, Link> links_;
+    IdTable<DeviceId, std::vector<LinkId>> linksOf_;
+    std::map<std::string, Part> parts_;
+};
+
+/// Refuses a device's or port's name that is empty, too long or not printable.
+void checkName(std::string_view name);
+/// Refuses a design with a dangling reference, a repeated name or a port that is used twice.
+void validate(const Design& design);
+
+} // namespace railyard

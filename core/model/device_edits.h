@@ -1,0 +1,33 @@
+// Edits to devices. Each refuses with an Error that says why.
+#pragma once
+
+#include "core/model/edit.h"
+
+#include <unordered_set>
+
+namespace railyard {
+
+/// Hands out names such as "gpu07" that no device has yet.
+class NameSource {
+public:
+    explicit NameSource(const Design& design);
+    /// `expected` is how many are wanted, which sets the number of digits.
+    std::string next(const std::string& stem, int expected = 1);
+
+private:
+    std::unordered_set<std::string> taken_;
+    std::map<std::string, int> counters_;
+};
+
+std::vector<DeviceId> addDevices(Draft& draft, const Part& part, int count, const std::string& stem = {});
+void renameDevice(Draft& draft, DeviceId id, std::string_view name);
+/// With no position, the automatic layout places the device.
+void placeDevice(Draft& draft, DeviceId id, std::optional<Position> position);
+void setHealth(Draft& draft, DeviceId id, double health);
+
+/// Replaces the NIC in `slot`; with no slot, fills the first empty one. Its link takes the new speed.
+void fitNic(Draft& draft, DeviceId server, const Part& nic, std::optional<int> slot);
+/// Gives a device another type of the same kind, and keeps its links.
+void swapPart(Draft& draft, DeviceId id, const Part& part);
+
+} // namespace railyard

@@ -1,0 +1,65 @@
+// An edit is a reversible change to a design, by id. A draft collects one without touching the design it started from.
+#pragma once
+
+#include "core/catalog/catalog.h"
+#include "core/model/design.h"
+
+namespace railyard {
+
+/// In rising order of what has to be recomputed. Only Wiring, which covers parts and health, recompiles the fabric.
+enum class EditKind { Geometry, Label, Wiring };
+
+template <class Value>
+struct Change {
+    std::optional<Value> before;
+    std::optional<Value> after;
+};
+
+struct Edit {
+    std::map<DeviceId, Change<Device>> devices;
+    std::map<LinkId, Change<Link>> links;
+    std::map<std::string, Change<Part>> parts;
+    Change<Targets> targets;
+
+    bool empty() const { return devices.empty() && links.empty() && parts.empty() && !targets.after; }
+    EditKind kind() const;
+    void apply(Design& design) const;
+    void revert(Design& design) const;
+};
+
+/// A working copy. An edit that is refused half-way is dropped with its draft, so nothing is left half-done.
+class Draft {
+public:
+    /// A new design keeps no record of how it was built.
+    explicit Draft(const Catalog& catalog);
+    Draft(const Design& start, const Catalog& catalog);
+
+    const Design& design() const { return design_; }
+    const Catalog& catalog() const { return *catalog_; }
+
+    /// The design's own copy of a part, made (with those of a server's NICs) if it has none yet.
+    const Part& use(const Part& part);
+    DeviceId add(Device device);
+    LinkId add(Link link);
+    void replace(Device device);
+    void replace(Link link);
+    /// Takes the device's links with it.
+    void remove(DeviceId id);
+    void remove(LinkId id);
+    void setTargets(Targets targets) { design_.targets = targets; }
+
+    /// Drops the parts that are out of use, and returns the difference from the starting design.
+    Edit finish();
+
+private:
+    void dropUnusedParts();
+
+    Design start_;
+    Design design_;
+    const Catalog* catalog_;
+    bool recording_;
+    std::vector<DeviceId> touchedDevices_;
+    std::vector<LinkId> touchedLinks_;
+};
+
+} // namespace railyard

@@ -1,0 +1,168 @@
+#include "core/model/link_edits.h"
+
+#include "core/base/error.h"
+
+namespace railyard {
+namespace {
+
+NetworkRole networkBetween(const Design& design, DeviceId a, DeviceId z) {
+    const std::optional<NetworkRole> first = networkOf(design, a);
+    const std::optional<NetworkRole> second = networkOf(design, z);
+    if (first && second && first != second) {
+        fail("{} is on the {} network and {} is on the {} network", design.device(a).name, roleTitle(*first),
+             design.device(z).name, roleTitle(*second));
+    }
+    const bool gateway = design.partOf(a).kind == PartKind::Gateway || design.partOf(z).kind == PartKind::Gateway;
+    return first.value_or(second.value_or(gateway ? NetworkRole::Storage : NetworkRole::Gpu));
+}
+
+/// New links between switches run as fast as those that are there, where both ends can.
+Bandwidth speedBetweenSwitches(const Design& design, DeviceId a, DeviceId z) {
+    const Bandwidth fastest = std::min(design.partOf(a).ports().fastestPort(), design.partOf(z).ports().fastestPort());
+    Bandwidth inUse;
+    for (const DeviceId end : {a, z}) {
+        for (const LinkId id : design.linksOf(end)) {
+            inUse = std::max(inUse, design.link(id).speed);
+        }
+    }
+    return inUse.positive() ? std::min(fastest, inUse) : fastest;
+}
+
+} // namespace
+
+std::optional<NetworkRole> networkOf(const Design& design, DeviceId device) {
+    if (design.partOf(device).kind != PartKind::Switch || design.linksOf(device).empty()) {
+        return std::nullopt;
+    }
+    return design.link(design.linksOf(device).front()).network;
+}
+
+SwitchPorts& Cabler::portsOf(DeviceId device) {
+    return ports_.try_emplace(device, draft_->design(), device).first->second;
+}
+
+Endpoint Cabler::takePort(DeviceId device, Bandwidth speed) {
+    std::optional<std::string> port = portsOf(device).take(speed);
+    if (!port) {
+        fail("{} has no free {} port", draft_->design().device(device).name, formatSpeed(speed));
+    }
+    return {device, std::move(*port)};
+}
+
+int Cabler::chooseSlot(DeviceId server, DeviceId peer, NetworkRole network) const {
+    const Design& design = draft_->design();
+    const ServerSpec& spec = design.partOf(server).server();
+    // A leaf that serves a rail gets that rail's NIC.
+    std::vector<int> votes(spec.slots.size());
+    if (design.partOf(peer).kind == PartKind::Switch) {
+        for (const LinkId id : design.linksOf(peer)) {
+            const Endpoint& far = design.link(id).endOpposite(peer);
+            if (const Part& part = design.partOf(far.device); part.kind == PartKind::Server) {
+                const int slot = slotOfPort(part.server(), design.device(far.device), far.port);
+                if (slot < std::ssize(votes)) {
+                    ++votes[slot];
+                }
+            }
+        }
+    }
+    const std::vector<Fitting> fittings = fittingsOf(design, server);
+    const std::vector<LinkId> links = linksBySlot(design, server);
+    int best = -1;
+    bool hasEmptySlot = false;
+    for (int slot = 0; slot < std::ssize(fittings); ++slot) {
+        if ((spec.slots[slot].network == NetworkRole::Gpu) != (network == NetworkRole::Gpu) || links[slot]) {
+            continue;
+        }
+        if (fittings[slot].nic.empty()) {
+            hasEmptySlot = true;
+        } else if (best < 0 || votes[slot] > votes[best]) {
+            best = slot;
+        }
+    }
+    if (best < 0) {
+        fail("{} has no free NIC for the {} network{}", design.device(server).name, roleTitle(network),
+             hasEmptySlot ? "; fit one into an empty slot first" : "");
+    }
+    return best;
+}
+
+LinkId Cabler::connectSlot(DeviceId server, int slot, DeviceId to, NetworkRole network) {
+    const Design& design = draft_->design();
+    const Fitting fitting = fittingsOf(design, server)[slot];
+    const Part& nic = design.parts().at(fitting.nic);
+    const SwitchSpec& spec = design.partOf(to).ports();
+    if (std::ranges::count(nic.nic().protocols, spec.protocol) == 0) {
+        fail("the {} in {} cannot run {}", nic.name, design.device(server).name, protocolTitle(spec.protocol));
+    }
+    const Bandwidth speed = std::min(nic.nic().speed, spec.fastestPort());
+    return draft_->add(Link{.a = {server, fitting.port}, .z = takePort(to, speed), .speed = speed, .network = network});
+}
+
+LinkId Cabler::connectSwitches(DeviceId a, DeviceId z, Bandwidth speed, NetworkRole network) {
+    const Design& design = draft_->design();
+    const Protocol first = design.partOf(a).ports().protocol;
+    const Protocol second = design.partOf(z).ports().protocol;
+    if (first != second) {
+        fail("{} runs {} and {} runs {}", design.device(a).name, protocolTitle(first), design.device(z).name,
+             protocolTitle(second));
+    }
+    return draft_->add(Link{.a = takePort(a, speed), .z = takePort(z, speed), .speed = speed, .network = network});
+}
+
+LinkId Cabler::connect(DeviceId a, DeviceId z) {
+    const Design& design = draft_->design();
+    if (a == z) {
+        fail("a link joins two different devices");
+    }
+    if (design.partOf(a).kind != PartKind::Server && design.partOf(z).kind == PartKind::Server) {
+        std::swap(a, z);
+    }
+    const NetworkRole network = networkBetween(design, a, z);
+    if (design.partOf(a).kind != PartKind::Server) {
+        return connectSwitches(a, z, speedBetweenSwitches(design, a, z), network);
+    }
+    const int slot = chooseSlot(a, z, network);
+    if (design.partOf(z).kind != PartKind::Server) {
+        return connectSlot(a, slot, z, network);
+    }
+    const Endpoint near{a, fittingsOf(design, a)[slot].port};
+    const Endpoint far{z, fittingsOf(design, z)[chooseSlot(z, a, network)].port};
+    return draft_->add(Link{
+        .a = near, .z = far, .speed = std::min(portSpeed(design, near), portSpeed(design, far)), .network = network});
+}
+
+void setLinkSpeed(Draft& draft, LinkId id, Bandwidth speed) {
+    const Design& design = draft.design();
+    Link link = design.link(id);
+    for (const Endpoint* end : {&link.a, &link.z}) {
+        if (const Bandwidth most = portSpeed(design, *end); speed > most) {
+            fail("{} {} runs at up to {}", design.device(end->device).name, end->port, formatSpeed(most));
+        }
+    }
+    if (speed > link.speed) {
+        draft.remove(id);
+        Cabler cabler(draft);
+        for (Endpoint* end : {&link.a, &link.z}) {
+            const Part& part = design.partOf(end->device);
+            if (part.kind == PartKind::Server ||
+                part.ports().breakoutFor(speed) == part.ports().breakoutFor(link.speed)) {
+                continue;
+            }
+            const std::optional<std::string> port = cabler.portsOf(end->device).take(speed);
+            if (!port) {
+                fail("{} has no free {} port", design.device(end->device).name, formatSpeed(speed));
+            }
+            end->port = *port;
+        }
+    }
+    link.speed = checkedLinkSpeed(speed);
+    draft.replace(link);
+}
+
+void setHealth(Draft& draft, LinkId id, double health) {
+    Link link = draft.design().link(id);
+    link.health = health;
+    draft.replace(link);
+}
+
+} // namespace railyard

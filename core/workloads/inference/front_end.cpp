@@ -1,0 +1,56 @@
+#include "core/workloads/inference/front_end.h"
+
+#include "core/base/error.h"
+
+namespace railyard {
+namespace {
+
+FrontEnd unlimitedFrontEnd(Simulator& simulator, const std::vector<NodeIndex>& servers) {
+    FrontEnd frontEnd{
+        .notes = {"The design has no wired gateway, so requests arrive over an unlimited front-end network."}};
+    const auto freeRoute = [&] { return simulator.addRoute({{simulator.addResource(1e13), 1}}); };
+    for (const NodeIndex server : servers) {
+        const FrontEnd::Connection connection = frontEnd.connections[server] = {freeRoute(), freeRoute()};
+        frontEnd.streams.push_back({connection.requests, StreamKind::Request, -1, server});
+        frontEnd.streams.push_back({connection.replies, StreamKind::Reply, server, -1});
+    }
+    return frontEnd;
+}
+
+} // namespace
+
+FrontEnd connectFrontEnd(Simulator& simulator, const Fabric& fabric, const std::vector<NodeIndex>& servers,
+                         std::uint64_t seed) {
+    const auto network =
+        std::ranges::find_if(fabric.networks, [](const Network& candidate) { return !candidate.gateways.empty(); });
+    if (network == fabric.networks.end()) {
+        return unlimitedFrontEnd(simulator, servers);
+    }
+    const auto working =
+        std::ranges::find_if(network->gateways, [&](NodeIndex node) { return fabric.nodes[node].health > 0; });
+    if (working == network->gateways.end()) {
+        fail("{} has failed, so no request can arrive", fabric.nameOf(network->gateways.front()));
+    }
+    const NodeIndex gateway = *working;
+    Router router(fabric, *network);
+    Random random(seed);
+    FrontEnd frontEnd;
+    const auto connect = [&](NodeIndex from, NodeIndex to, StreamKind kind) {
+        const std::vector<Transfer> transfers = router.transfers(router.exits(from), router.exits(to));
+        if (transfers.empty()) {
+            fail("{} cannot reach {} on the {} network; link them, or use fewer replicas", fabric.nameOf(from),
+                 fabric.nameOf(to), roleTitle(network->role));
+        }
+        const RouteId route = simulator.addRoute(asUsages(router.spread(transfers)));
+        frontEnd.streams.push_back({route, kind, from, to, -1, samplePaths(router, transfers, random)});
+        return route;
+    };
+    for (const NodeIndex server : servers) {
+        frontEnd.connections[server] = {connect(gateway, server, StreamKind::Request),
+                                        connect(server, gateway, StreamKind::Reply),
+                                        static_cast<int>(frontEnd.streams.back().paths.front().size())};
+    }
+    return frontEnd;
+}
+
+} // namespace railyard
