@@ -1,0 +1,20 @@
+// The subcommands of railyard-cli. Each adds itself to the parser, and runs as that subcommand's callback.
+#pragma once
+
+// NOLINTNEXTLINE(readability-identifier-naming): the library's name
+namespace CLI {
+class App;
+}
+
+namespace railyard::cli {
+
+enum ExitStatus { Done = 0, DesignHasErrors = 1, Refused = 2 };
+
+void addNewCommand(CLI::App& app);
+void addCheckCommand(CLI::App& app, ExitStatus& status);
+void addSimulateCommand(CLI::App& app);
+void addImportCommand(CLI::App& app);
+void addExportCommand(CLI::App& app);
+void addCatalogCommand(CLI::App& app);
+
+} // namespace railyard::cli

@@ -1,0 +1,37 @@
+#include "app/cli/design_input.h"
+
+#include "core/base/error.h"
+#include "core/io/design_file.h"
+#include "core/model/faults.h"
+
+#include <CLI/App.hpp>
+
+namespace railyard::cli {
+
+void DesignInput::addTo(CLI::App& command) {
+    command.add_option("design", path, "A .railyard file")->required()->type_name("FILE");
+    command.add_option("--fail", failed, "Take a device, or one port's link, out")
+        ->type_name("NAME[:PORT]")
+        ->allow_extra_args(false);
+    command.add_option("--slow", slowed, "Scale the rates of a device, or of one link")
+        ->type_name("NAME[:PORT]=FRACTION")
+        ->allow_extra_args(false);
+}
+
+Fabric DesignInput::compile() const {
+    Design design = loadDesign(path);
+    for (const std::string& entry : slowed) {
+        const std::size_t equals = entry.rfind('=');
+        const std::optional<double> fraction = toNumber(entry.substr(equals + 1));
+        if (equals == std::string::npos || !fraction || *fraction < 1e-6 || *fraction > 1) {
+            fail("--slow takes NAME[:PORT]=FRACTION, with a fraction above 0 and at most 1, not '{}'", excerpt(entry));
+        }
+        setHealthByName(design, entry.substr(0, equals), *fraction);
+    }
+    for (const std::string& place : failed) {
+        setHealthByName(design, place, 0);
+    }
+    return compileFabric(design);
+}
+
+} // namespace railyard::cli

@@ -1,0 +1,38 @@
+// railyard-cli import: makes a design from another tool's file.
+#include "core/io/import/import.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/output.h"
+
+#include <CLI/App.hpp>
+
+namespace railyard::cli {
+
+void addImportCommand(CLI::App& app) {
+    struct Arguments {
+        std::string input;
+        ImportOptions options;
+        std::string speed;
+        std::string output;
+        bool json = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("import", "Make a design from ibnetdiscover's output or a cable list");
+    command.add_option("file", arguments->input, "The file to read")->required()->type_name("FILE");
+    command.add_option("--format", arguments->options.format,
+                       "ibnetdiscover, ibsim or cables; by default told from the content");
+    command.add_option("--server", arguments->options.server, "The type of servers that the file gives none")
+        ->type_name("ID");
+    command.add_option("--gbps", arguments->speed, "The speed of links that the file gives none");
+    command.add_option("-o,--output", arguments->output, "The design to write")->required()->type_name("FILE");
+    command.add_flag("--json", arguments->json, "Print JSON");
+    command.callback([arguments] {
+        if (!arguments->speed.empty()) {
+            arguments->options.speed = parseBandwidth(arguments->speed);
+        }
+        const Imported imported = importFile(arguments->input, arguments->options, builtInCatalog());
+        saveAndReport(imported.design, arguments->output, arguments->json, imported.notes);
+    });
+}
+
+} // namespace railyard::cli

@@ -1,0 +1,19 @@
+// Results go to standard output, as a table or as JSON; notes go to standard error.
+#pragma once
+
+#include "core/base/json_fields.h"
+#include "core/model/design.h"
+
+namespace railyard::cli {
+
+using Table = std::vector<std::vector<std::string>>;
+
+/// Pads each column to its widest cell.
+void printTable(const Table& rows, std::string_view indent = {});
+void printJson(const Json& json);
+void printNotes(const std::vector<std::string>& notes);
+/// Saves a design that a command made, and says what it holds.
+void saveAndReport(const Design& design, const std::string& path, bool asJson,
+                   const std::vector<std::string>& notes = {});
+
+} // namespace railyard::cli

@@ -1,0 +1,16 @@
+# What draws a design without a window: the canvas and exported pictures share it.
+file(GLOB drawing CONFIGURE_DEPENDS diagram/*.cpp export/*.cpp)
+add_library(railyard_drawing STATIC ${drawing} theme/theme.cpp)
+target_link_libraries(railyard_drawing PUBLIC railyard_core Qt6::Gui PRIVATE Qt6::Svg)
+# The model speaks of NIC slots, and Qt would make that word a macro.
+target_compile_definitions(railyard_drawing PUBLIC QT_NO_KEYWORDS QT_DISABLE_DEPRECATED_BEFORE=0x060400)
+
+file(GLOB widgets CONFIGURE_DEPENDS document/* canvas/* panels/* window/*)
+add_library(railyard_ui STATIC ${widgets} theme/application_style.cpp)
+set_target_properties(railyard_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(railyard_ui PUBLIC railyard_drawing Qt6::Widgets PRIVATE Qt6::Charts)
+
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(railyard_ui look BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} ${PROJECT_SOURCE_DIR}/resources/style.qss PREFIX /)
+file(GLOB samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*.railyard)
+qt_add_resources(railyard_ui samples BASE ${PROJECT_SOURCE_DIR} FILES ${samples} PREFIX /)

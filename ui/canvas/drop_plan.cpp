@@ -1,0 +1,334 @@
+#include "ui/canvas/drop_plan.h"
+
+#include "core/base/error.h"
+#include "core/generate/layers.h"
+#include "core/model/device_edits.h"
+#include "ui/diagram/unit_layout.h"
+#include "ui/theme/text.h"
+
+#include <QCoreApplication>
+
+namespace railyard {
+namespace {
+
+using Nodes = std::vector<const Node*>;
+
+QString tr(const char* text) {
+    return QCoreApplication::translate("Drop", text);
+}
+
+std::vector<DeviceId> idsOf(const Nodes& nodes) {
+    std::vector<DeviceId> ids;
+    for (const Node* node : nodes) {
+        ids.push_back(node->id);
+    }
+    return ids;
+}
+
+std::vector<QRectF> rectsOf(const Nodes& nodes) {
+    std::vector<QRectF> rects;
+    for (const Node* node : nodes) {
+        rects.push_back(node->rect);
+    }
+    return rects;
+}
+
+QString describe(const Nodes& nodes) {
+    if (nodes.size() == 1) {
+        return nodes.front()->name;
+    }
+    return toQt(nodes.front()->kind == PartKind::Server ? counted(nodes.size(), "server")
+                                                        : counted(nodes.size(), "switch", "switches"));
+}
+
+class Planner {
+public:
+    explicit Planner(const DropSite& site) : site_(site), design_(site.document.design()) {
+        plan_.feedback.pointer = site.point;
+    }
+
+    DropPlan plan(const PaletteItem& item) {
+        if (item.kind == PaletteItem::SpineLayer) {
+            planSpines();
+        } else if (item.kind != PaletteItem::CatalogPart) {
+            planRails(item.kind == PaletteItem::Rail ? RailCount::One : RailCount::All);
+        } else {
+            const Part& part = *builtInCatalog().findPart(item.part);
+            const Node* under = nodeUnder(site_.reach);
+            if (part.kind == PartKind::Nic) {
+                planNic(part);
+            } else if (under != nullptr && under->kind == PartKind::Server && part.kind == PartKind::Gateway) {
+                planFrontEnd(part, *under);
+            } else if (under != nullptr && under->kind == part.kind && item.count == 1 &&
+                       design_.device(under->id).part != part.id) {
+                planSwap(part, *under);
+            } else {
+                planNewDevices(part, item.count);
+            }
+        }
+        return std::move(plan_);
+    }
+
+private:
+    /// The diagram may be a moment behind the design.
+    template <class Test>
+    Nodes nodesWhere(Test test) const {
+        Nodes found;
+        for (const Node& node : site_.diagram.nodes) {
+            if (test(node) && design_.devices().find(node.id) != nullptr && design_.partOf(node.id).kind == node.kind) {
+                found.push_back(&node);
+            }
+        }
+        return found;
+    }
+
+    Nodes servers() const {
+        return nodesWhere([](const Node& node) { return node.kind == PartKind::Server; });
+    }
+
+    const Node* nodeUnder(double reach) const {
+        const Node* node = site_.diagram.nodeAt(site_.point, reach);
+        return node != nullptr && design_.devices().find(node->id) != nullptr ? node : nullptr;
+    }
+
+    /// The selected devices of its kind, if the node is one of several; else nothing.
+    Nodes selectionWith(const Node& node) const {
+        const std::set<DeviceId>& selected = site_.document.selection().devices;
+        if (selected.size() < 2 || !selected.contains(node.id)) {
+            return {};
+        }
+        return nodesWhere([&](const Node& other) { return other.kind == node.kind && selected.contains(other.id); });
+    }
+
+    void refuse(const QString& reason) {
+        plan_.feedback.hint = reason;
+        plan_.feedback.refused = true;
+    }
+
+    void offer(const QString& undoLabel, const QString& hint, const Nodes& targets, const Document::Editor& editor) {
+        plan_.undoLabel = undoLabel;
+        plan_.feedback.hint = hint;
+        plan_.feedback.targets = rectsOf(targets);
+        plan_.choices = {{hint, editor}};
+        if (const QString refusal = site_.document.refusalOf(editor); !refusal.isEmpty()) {
+            refuse(refusal);
+        }
+    }
+
+    /// Centred on the pointer, on a nearby row of servers if there is one, and to the right of anything in the way.
+    std::vector<QRectF> placesFor(const Part& part, int count) const {
+        const bool isServer = part.kind == PartKind::Server;
+        const QSizeF size = isServer ? metrics::server : metrics::looseSwitch;
+        const std::vector<QPointF> offsets = batchOffsets(count, isServer ? part.server().gpuSlots() : 0);
+        QRectF block;
+        for (const QPointF& offset : offsets) {
+            block |= QRectF(offset, size);
+        }
+        block.moveTopLeft((site_.point - QPointF(block.width(), size.height()) / 2).toPoint());
+        for (const Node& node : site_.diagram.nodes) {
+            if (node.kind == part.kind && std::abs(node.rect.top() - block.top()) < size.height() * 0.75) {
+                block.moveTop(node.rect.top());
+                break;
+            }
+        }
+        std::vector<QRectF> obstacles = rectsOf(nodesWhere([](const Node&) { return true; }));
+        std::ranges::sort(obstacles, {}, &QRectF::left);
+        const double clearance = count > 1 ? 80 : metrics::column - metrics::server.width();
+        for (const QRectF& obstacle : obstacles) {
+            if (obstacle.adjusted(1 - clearance, 0, clearance - 1, 0).intersects(block)) {
+                block.moveLeft(obstacle.right() + clearance);
+            }
+        }
+        std::vector<QRectF> places;
+        places.reserve(offsets.size());
+        for (const QPointF& offset : offsets) {
+            places.emplace_back(block.topLeft() + offset, size);
+        }
+        return places;
+    }
+
+    DropChoice choiceToAdd(const Part& part, int count) const {
+        return {QString("%1 × %2").arg(count).arg(toQt(part.name)),
+                [&part, places = placesFor(part, count)](Draft& draft) {
+                    const std::vector<DeviceId> added = addDevices(draft, part, static_cast<int>(places.size()));
+                    for (std::size_t i = 0; i < added.size(); ++i) {
+                        placeDevice(draft, added[i], Position{places[i].x(), places[i].y()});
+                    }
+                }};
+    }
+
+    void planNewDevices(const Part& part, int count) {
+        plan_.undoLabel = tr("Add %1").arg(toQt(part.name));
+        plan_.feedback.ghosts = placesFor(part, count);
+        if (site_.askCount && part.kind == PartKind::Server) {
+            plan_.feedback.hint = tr("Drop, then choose how many");
+            for (const int many : {2, 4, 8, 16, 32, 64, 128}) {
+                plan_.choices.push_back(choiceToAdd(part, many));
+            }
+            return;
+        }
+        plan_.choices = {choiceToAdd(part, count)};
+        plan_.feedback.hint = tr("Add %1").arg(plan_.choices.front().label);
+        if (part.kind == PartKind::Gateway && !servers().empty()) {
+            plan_.feedback.candidates = rectsOf(servers());
+            plan_.feedback.hint = tr("Add an unwired gateway; drop it on a server to wire it");
+        }
+    }
+
+    void planSwap(const Part& part, const Node& under) {
+        const Nodes targets = selectionWith(under).empty() ? Nodes{&under} : selectionWith(under);
+        offer(tr("Change type"), tr("Change %1 to %2, and keep the links").arg(describe(targets), toQt(part.name)),
+              targets, [&part, ids = idsOf(targets)](Draft& draft) {
+                  for (const DeviceId id : ids) {
+                      swapPart(draft, id, part);
+                  }
+              });
+    }
+
+    void planFrontEnd(const Part& gateway, const Node& under) {
+        const Nodes targets = selectionWith(under).empty() ? servers() : selectionWith(under);
+        offer(tr("Add gateway"), tr("Wire a gateway to %1, on a front-end network").arg(describe(targets)), targets,
+              [&gateway, ids = idsOf(targets)](Draft& draft) { addFrontEnd(draft, ids, gateway); });
+    }
+
+    void planNic(const Part& nic) {
+        plan_.feedback.candidates = rectsOf(servers());
+        const Node* server = nodeUnder(site_.reach + 4);
+        if (server == nullptr || server->kind != PartKind::Server) {
+            refuse(tr("Drop a NIC on a server."));
+            return;
+        }
+        std::optional<int> slot;
+        const auto empty = std::ranges::find(server->nics, SlotState::Empty);
+        if (empty != server->nics.end() && site_.point.y() > server->gpuArea().top()) {
+            slot = empty - server->nics.begin();
+        } else {
+            const auto distance = [&](int index) {
+                return std::abs(server->nicRect(index).center().x() - site_.point.x());
+            };
+            for (int index = 0; index < std::ssize(server->nics); ++index) {
+                slot = !slot || distance(index) < distance(*slot) ? index : *slot;
+            }
+        }
+        const Nodes targets = selectionWith(*server).empty() ? Nodes{server} : selectionWith(*server);
+        const bool replaces = slot && server->nics[*slot] != SlotState::Empty;
+        const QString hint = replaces ? tr("Replace NIC %1 of %2 with a %3") : tr("Fill slot %1 of %2 with a %3");
+        offer(tr("Fit NIC"), hint.arg(QString::number(slot.value_or(0)), describe(targets), toQt(nic.name)), targets,
+              [&nic, slot, ids = idsOf(targets)](Draft& draft) {
+                  for (const DeviceId id : ids) {
+                      fitNic(draft, id, nic, slot);
+                  }
+              });
+        if (slot) {
+            plan_.feedback.ghosts = {server->nicRect(*slot).adjusted(-1, -4, 1, 2)};
+        }
+    }
+
+    /// A server's unit; or for one without links, the unwired servers that stand together with it.
+    Nodes blockAround(const Node& server) const {
+        Nodes rest =
+            nodesWhere([&](const Node& node) { return node.kind == PartKind::Server && node.unit == server.unit; });
+        if (server.unit >= 0) {
+            return rest;
+        }
+        Nodes block = {&server};
+        std::erase(rest, &server);
+        for (std::size_t i = 0; i < block.size(); ++i) {
+            const QRectF near = block[i]->rect.adjusted(-metrics::column, -130, metrics::column, 130);
+            const auto taken =
+                std::ranges::partition(rest, [&](const Node* node) { return !near.intersects(node->rect); });
+            block.insert(block.end(), taken.begin(), taken.end());
+            rest.erase(taken.begin(), taken.end());
+        }
+        std::ranges::sort(block, {}, &Node::id);
+        return block;
+    }
+
+    /// The servers of a unit that stands right beside the block, whose leaves it will share.
+    Nodes unitBeside(const Nodes& block) const {
+        QRectF extent;
+        for (const Node* node : block) {
+            extent |= node->rect.adjusted(-30, 0, 30, 0);
+        }
+        const Nodes touching = nodesWhere([&](const Node& node) {
+            return node.kind == PartKind::Server && node.unit >= 0 && node.rect.intersects(extent);
+        });
+        return touching.empty() || block.front()->unit >= 0 ? Nodes() : blockAround(*touching.front());
+    }
+
+    void planRails(RailCount count) {
+        const auto hasFreeNic = [](const Node& node) { return std::ranges::count(node.nics, SlotState::Free) > 0; };
+        plan_.feedback.candidates = rectsOf(nodesWhere(hasFreeNic));
+        const Nodes all = servers();
+        const auto distance = [&](const Node* node) { return QLineF(node->rect.center(), site_.point).length(); };
+        if (all.empty() || distance(std::ranges::min(all, {}, distance)) > 200 + site_.reach) {
+            refuse(all.empty() ? tr("Rails join servers. Drag some servers in first.")
+                               : tr("Drop rails on the servers to wire."));
+            return;
+        }
+        const Node& nearest = *std::ranges::min(all, {}, distance);
+        Nodes targets = selectionWith(nearest).empty() ? blockAround(nearest) : selectionWith(nearest);
+        const Nodes neighbours = unitBeside(targets);
+        const QString fresh =
+            count == RailCount::All ? tr("Wire %1, with a leaf for each NIC") : tr("Wire one NIC of %1 to a leaf");
+        const QString hint =
+            (neighbours.empty() ? fresh : tr("Wire %1 to the leaves of this unit")).arg(describe(targets));
+        targets.insert(targets.end(), neighbours.begin(), neighbours.end());
+        const Nodes leaves = nodesWhere([](const Node& node) { return node.tier == 1; });
+        const Part leafType =
+            leaves.empty() ? builtInCatalog().part("qm9700", PartKind::Switch) : design_.partOf(leaves.back()->id);
+        offer(tr("Add rails"), hint, targets,
+              [leafType, count, ids = idsOf(targets)](Draft& draft) { addRails(draft, ids, leafType, count); });
+    }
+
+    void planSpines() {
+        Nodes leaves = nodesWhere([](const Node& node) { return node.tier == 1; });
+        if (leaves.empty()) {
+            refuse(tr("Spines join leaves. Drop rails on some servers first."));
+            return;
+        }
+        plan_.feedback.candidates = rectsOf(leaves);
+        if (const Node* under = nodeUnder(site_.reach);
+            under != nullptr && under->tier == 1 && !selectionWith(*under).empty()) {
+            std::erase_if(leaves,
+                          [&](const Node* leaf) { return !site_.document.selection().devices.contains(leaf->id); });
+        }
+        plan_.undoLabel = tr("Add spine layer");
+        plan_.feedback.targets = rectsOf(leaves);
+        const bool replaces = !nodesWhere([](const Node& node) { return node.tier == 2; }).empty();
+        plan_.feedback.hint = (replaces ? tr("Replace the spines over %1") : tr("Add spines over %1"))
+                                  .arg(toQt(counted(leaves.size(), "leaf", "leaves")));
+        for (const double ratio : {1, 2, 3, 4, 8}) {
+            DropChoice choice{toQt(formatRatio(ratio)),
+                              [ratio, ids = idsOf(leaves)](Draft& draft) { addSpineLayer(draft, ids, ratio); }};
+            if (site_.dropped) {
+                describeSpines(choice, idsOf(leaves), ratio);
+            }
+            plan_.choices.push_back(std::move(choice));
+        }
+    }
+
+    void describeSpines(DropChoice& choice, const std::vector<DeviceId>& leaves, double ratio) const {
+        try {
+            const SpinePlan spines = planSpineLayer(design_, leaves, ratio);
+            choice.label +=
+                tr("    %1, and %2 a leaf")
+                    .arg(toQt(counted(spines.spines, "spine")), toQt(counted(spines.uplinksPerLeaf, "uplink")));
+        } catch (const Error& error) {
+            choice.label += "    " + asSentence(error.what());
+            choice.possible = false;
+        }
+    }
+
+    const DropSite& site_;
+    const Design& design_;
+    DropPlan plan_;
+};
+
+} // namespace
+
+DropPlan planDrop(const PaletteItem& item, const DropSite& site) {
+    return Planner(site).plan(item);
+}
+
+} // namespace railyard

@@ -1,0 +1,26 @@
+// What is dragged from the palette to the canvas.
+#pragma once
+
+#include <optional>
+#include <string>
+
+class QMimeData;
+
+namespace railyard {
+
+struct PaletteItem {
+    /// The last three are edits, not things that a design stores.
+    enum Kind { CatalogPart, Rail, AllRails, SpineLayer };
+
+    Kind kind = CatalogPart;
+    std::string part;
+    int count = 1; ///< Of servers.
+
+    /// The caller owns it.
+    QMimeData* toMimeData() const;
+    static std::optional<PaletteItem> from(const QMimeData& data);
+};
+
+constexpr int mostServersPerDrop = 1024;
+
+} // namespace railyard

@@ -1,0 +1,172 @@
+#include "ui/canvas/particles.h"
+
+#include "ui/diagram/unit_layout.h"
+
+#include <QLineF>
+
+namespace railyard {
+namespace {
+
+constexpr int buckets = 2000;
+constexpr double crossingSeconds = 1.8;
+/// About how many particles are in flight when every stream is at its full rate.
+constexpr double particlesAtFullRate = 220;
+
+/// In [0, 1), and the same every time. The constants are those of SplitMix64.
+double noise(std::size_t stream, std::int64_t slot, int use) {
+    std::uint64_t bits =
+        (stream * 4 + use) * 0x9E3779B97F4A7C15ULL + static_cast<std::uint64_t>(slot) * 0xD1B54A32D192ED03ULL;
+    bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9ULL;
+    bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBULL;
+    return static_cast<double>(bits >> 11U) * 0x1p-53;
+}
+
+} // namespace
+
+QPointF ParticleField::Track::at(double share) const {
+    const double wanted = share * distances.back();
+    const auto next = std::clamp<std::ptrdiff_t>(std::ranges::upper_bound(distances, wanted) - distances.begin(), 1,
+                                                 points.size() - 1);
+    const double length = distances[next] - distances[next - 1];
+    return QLineF(points[next - 1], points[next]).pointAt(length > 0 ? (wanted - distances[next - 1]) / length : 0);
+}
+
+ParticleField::ParticleField(const Replay& replay, const Diagram& diagram) : replay_(&replay), diagram_(&diagram) {
+    const Recording& recording = *replay.recording;
+    const double window = recording.duration.seconds() / 100;
+    QRectF served;
+    for (const Stream& stream : recording.streams) {
+        if (stream.kind != StreamKind::Reply) {
+            continue;
+        }
+        for (int i = 0; i < 100; ++i) {
+            peakReplyRate_ = std::max(peakReplyRate_,
+                                      recording.trace.sentBetween(stream.route, i * window, (i + 1) * window) / window);
+        }
+        if (const Node* server = diagram.find(replay.fabric->nodes[stream.from].id);
+            server != nullptr && stream.to < 0) {
+            served |= server->rect;
+        }
+    }
+    if (!served.isNull()) {
+        const double scale = std::max(1.0, diagram.bounds.width() / 1100);
+        standIn_ = {served.center().x() - 80 * scale, diagram.bounds.bottom() + 90 * scale, 160 * scale,
+                    metrics::looseSwitch.height() * scale};
+    }
+}
+
+QPolygonF ParticleField::trace(const Stream& stream, std::size_t path) const {
+    const Fabric& fabric = *replay_->fabric;
+    QPolygonF points;
+    if (stream.paths.empty()) {
+        if (const Node* server = diagram_->find(fabric.nodes[std::max(stream.from, stream.to)].id)) {
+            points = curveBetween({standIn_.center().x(), standIn_.top()},
+                                  {server->rect.center().x(), server->rect.bottom()});
+        }
+        if (stream.to < 0) {
+            std::ranges::reverse(points);
+        }
+        return points;
+    }
+    for (const Arc arc : stream.paths[path]) {
+        const QPolygonF piece = diagram_->pathOf(fabric.links[linkOf(arc)].id, fabric.nodes[fabric.from(arc)].id);
+        // The link has been deleted since the run.
+        if (piece.isEmpty()) {
+            return {};
+        }
+        points += piece;
+    }
+    return points;
+}
+
+const ParticleField::Track& ParticleField::trackOf(std::size_t stream, std::size_t path) const {
+    const auto [entry, added] = tracks_.try_emplace({stream, path});
+    Track& track = entry->second;
+    if (added) {
+        track.points = trace(replay_->recording->streams[stream], path);
+        track.distances = {0};
+        for (qsizetype i = 1; i < track.points.size(); ++i) {
+            track.distances.push_back(track.distances.back() + QLineF(track.points[i - 1], track.points[i]).length());
+        }
+    }
+    return track;
+}
+
+double ParticleField::fullRate(const Stream& stream) const {
+    if (stream.kind == StreamKind::Collective) {
+        return replay_->fabric->links[linkOf(stream.paths.front().front())].speed.bytesPerSecond();
+    }
+    // Any request at all shows.
+    return stream.kind == StreamKind::Reply ? peakReplyRate_ : 0;
+}
+
+std::vector<Particle> ParticleField::at(double progress) const {
+    const Recording& recording = *replay_->recording;
+    const double now = progress * replay_->playSeconds;
+    const double simulatedPerSecond = recording.duration.seconds() / replay_->playSeconds;
+    const double perStream = std::clamp(particlesAtFullRate / static_cast<double>(recording.streams.size()), 1.0, 10.0);
+    const double interval = crossingSeconds / perStream;
+    std::vector<Particle> particles;
+    for (std::size_t index = 0; index < recording.streams.size(); ++index) {
+        const Stream& stream = recording.streams[index];
+        const double phase = noise(index, 0, 0) * interval;
+        // Each stream has evenly spaced slots, and a slot holds a particle with the chance that its rate gives.
+        for (auto slot = static_cast<std::int64_t>(std::ceil((now - crossingSeconds - phase) / interval));
+             static_cast<double>(slot) * interval + phase <= now; ++slot) {
+            const double sent = static_cast<double>(slot) * interval + phase;
+            // A pipelined collective fills all its hops at once.
+            const double from =
+                stream.kind == StreamKind::Collective ? std::clamp(sent, 0.0, replay_->playSeconds - interval) : sent;
+            const double rate = recording.trace.sentBetween(stream.route, from * simulatedPerSecond,
+                                                            (from + interval) * simulatedPerSecond) /
+                                (interval * simulatedPerSecond);
+            if (rate <= noise(index, slot, 1) * fullRate(stream)) {
+                continue;
+            }
+            const Track& track = trackOf(
+                index, static_cast<std::size_t>(noise(index, slot, 2) * static_cast<double>(stream.paths.size())));
+            if (track.points.size() >= 2) {
+                particles.push_back({track.at((now - sent) / crossingSeconds), stream.kind, stream.rail});
+            }
+        }
+    }
+    return particles;
+}
+
+int ParticleField::bucketAt(double progress) {
+    return std::min(static_cast<int>(progress * buckets), buckets - 1);
+}
+
+std::vector<float> ParticleField::wireLoads(int bucket) const {
+    const double width = replay_->recording->duration.seconds() / buckets;
+    const std::vector<float> loads = replay_->recording->trace.loadBetween(bucket * width, (bucket + 1) * width);
+    IdTable<LinkId, float> byLink;
+    for (LinkIndex link = 0; link < std::ssize(replay_->fabric->links); ++link) {
+        // In steps too fine to see, so that a steady run does not redraw the canvas.
+        const float load = std::round(std::max(loads[2 * link], loads[2 * link + 1]) * 64) / 64;
+        if (load > 0) {
+            byLink.obtain(replay_->fabric->links[link].id) = load;
+        }
+    }
+    std::vector<float> byWire(diagram_->wires.size());
+    for (std::size_t wire = 0; wire < byWire.size() && !byLink.empty(); ++wire) {
+        for (const LinkId link : diagram_->wires[wire].links) {
+            if (const float* load = byLink.find(link)) {
+                byWire[wire] = std::max(byWire[wire], *load);
+            }
+        }
+    }
+    return byWire;
+}
+
+std::vector<QPolygonF> ParticleField::standInLinks() const {
+    std::vector<QPolygonF> lines;
+    for (std::size_t index = 0; index < replay_->recording->streams.size(); ++index) {
+        if (replay_->recording->streams[index].from < 0) {
+            lines.push_back(trackOf(index, 0).points);
+        }
+    }
+    return lines;
+}
+
+} // namespace railyard

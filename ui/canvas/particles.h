@@ -1,0 +1,50 @@
+// Where the particles of a replay are at any moment. They follow the simulated paths, as densely as the simulated rate
+// warrants. A real transfer is too quick to see, so each particle takes a fixed time to cross.
+#pragma once
+
+#include "ui/canvas/playback.h"
+#include "ui/diagram/diagram.h"
+
+namespace railyard {
+
+struct Particle {
+    QPointF position;
+    StreamKind kind = StreamKind::Collective;
+    int rail = -1;
+};
+
+class ParticleField {
+public:
+    /// Both must outlive it.
+    ParticleField(const Replay& replay, const Diagram& diagram);
+
+    /// A pure function of the position in the run, so scrubbing back shows the same picture.
+    std::vector<Particle> at(double progress) const;
+    /// For each wire, the load of its busiest link and direction, in one of at most 2,000 buckets of time.
+    std::vector<float> wireLoads(int bucket) const;
+    static int bucketAt(double progress);
+
+    /// Where to draw the gateway of a design that has none; else null.
+    QRectF standInGateway() const { return standIn_; }
+    std::vector<QPolygonF> standInLinks() const;
+
+private:
+    struct Track {
+        QPolygonF points;
+        std::vector<double> distances; ///< From the start to each point.
+        QPointF at(double share) const;
+    };
+
+    const Track& trackOf(std::size_t stream, std::size_t path) const;
+    QPolygonF trace(const Stream& stream, std::size_t path) const;
+    /// The rate at which a stream shows every particle that it can.
+    double fullRate(const Stream& stream) const;
+
+    const Replay* replay_;
+    const Diagram* diagram_;
+    QRectF standIn_;
+    double peakReplyRate_ = 0;
+    mutable std::map<std::pair<std::size_t, std::size_t>, Track> tracks_;
+};
+
+} // namespace railyard

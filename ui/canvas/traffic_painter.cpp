@@ -1,0 +1,135 @@
+#include "ui/canvas/traffic_painter.h"
+
+#include "ui/diagram/node_painter.h"
+#include "ui/theme/theme.h"
+
+#include <QCoreApplication>
+#include <QPainter>
+#include <QPixmapCache>
+#include <QRadialGradient>
+
+namespace railyard {
+namespace {
+
+constexpr int mostQueueBars = 8;
+
+QString tr(const char* text) {
+    return QCoreApplication::translate("Traffic", text);
+}
+
+QColor colourOf(StreamKind kind, int rail = -1) {
+    if (kind == StreamKind::Collective) {
+        return theme().rail(rail);
+    }
+    return kind == StreamKind::Request ? theme().warning : theme().accent;
+}
+
+/// A white core in a glow, drawn once for each colour and size.
+QPixmap spriteOf(const QColor& colour, int radius, double pixelRatio) {
+    const QString key = QString("particle %1 %2 %3").arg(colour.rgb()).arg(radius).arg(pixelRatio);
+    QPixmap sprite;
+    if (QPixmapCache::find(key, &sprite)) {
+        return sprite;
+    }
+    sprite = QPixmap(QSize(2 * radius, 2 * radius) * pixelRatio);
+    sprite.setDevicePixelRatio(pixelRatio);
+    sprite.fill(Qt::transparent);
+    QRadialGradient glow(radius, radius, radius);
+    glow.setStops(
+        {{0, Qt::white}, {0.28, Qt::white}, {0.42, colour}, {0.56, faded(colour, 0.45)}, {1, faded(colour, 0)}});
+    QPainter(&sprite).fillRect(0, 0, 2 * radius, 2 * radius, glow);
+    QPixmapCache::insert(key, sprite);
+    return sprite;
+}
+
+/// The batch fills the replica's column from the bottom, and its queue hangs under the server.
+void paintReplica(QPainter& painter, const QRectF& column, double serverBottom, const QueueState& state,
+                  const View& view) {
+    painter.fillRect(column, theme().canvas);
+    const double fullness = std::min(1.0, std::log2(1 + state.running) / 8);
+    painter.fillRect(column.adjusted(0, column.height() * (1 - fullness), 0, 0), faded(theme().accent, 0.85));
+    painter.setPen(theme().text);
+    drawFitted(painter, column, {QString::number(state.running)}, qRound(view.between(12, 9, 16)));
+    const double pitch = view.between(5, 2.5, 9);
+    double top = serverBottom + pitch;
+    for (int bar = 0; bar < std::min(state.waiting, mostQueueBars); ++bar) {
+        painter.fillRect(QRectF(column.left(), top, column.width(), pitch * 0.65), theme().warning);
+        top += pitch;
+    }
+    if (state.waiting > 0) {
+        painter.setPen(theme().warning);
+        drawFitted(painter, QRectF(column.left() - 2, top, column.width() + 4, 14), {QString::number(state.waiting)},
+                   qRound(view.between(12, 9, 16)));
+    }
+}
+
+void paintReplicaLegend(QPainter& painter, const View& view) {
+    painter.setFont(interfaceFont(12));
+    QPointF at = view.viewport.bottomLeft() + QPointF(16, -14);
+    for (const auto& [kind, text] : {std::pair(StreamKind::Request, tr("requests, and the queue under each replica")),
+                                     std::pair(StreamKind::Reply, tr("tokens, and the batch running in it"))}) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colourOf(kind));
+        painter.drawEllipse(at + QPointF(4, -4.5), 4, 4);
+        painter.setPen(theme().muted);
+        painter.drawText(at + QPointF(14, 0), text);
+        at.ry() -= 18;
+    }
+}
+
+} // namespace
+
+void paintStandInGateway(QPainter& painter, const ParticleField& field, const View& view) {
+    if (field.standInGateway().isNull()) {
+        return;
+    }
+    painter.setPen(QPen(faded(theme().wire, 0.45), 1));
+    for (const QPolygonF& line : field.standInLinks()) {
+        painter.drawPolyline(view.toPixels(line));
+    }
+    const QRectF rect = view.toPixels(field.standInGateway());
+    painter.setPen(QPen(theme().good, 1, Qt::DashLine));
+    painter.setBrush(theme().card);
+    painter.drawRoundedRect(rect, 6, 6);
+    painter.setPen(theme().text);
+    drawFitted(painter, rect.adjusted(4, 0, -4, 0), {tr("unlimited gateway"), tr("gateway")}, 12);
+}
+
+void paintParticles(QPainter& painter, const std::vector<Particle>& particles, const View& view) {
+    const int radius = qRound(view.between(8, 4, 11));
+    std::map<QRgb, QPixmap> sprites;
+    for (const Particle& particle : particles) {
+        const QColor colour = colourOf(particle.kind, particle.rail);
+        const int size = particle.kind == StreamKind::Request ? radius + 2 : radius;
+        QPixmap& sprite = sprites[colour.rgb()];
+        if (sprite.isNull()) {
+            sprite = spriteOf(colour, size, painter.device()->devicePixelRatioF());
+        }
+        painter.drawPixmap(view.toPixels(particle.position) - QPointF(size, size), sprite);
+    }
+}
+
+void paintReplicas(QPainter& painter, const Replay& replay, const Diagram& diagram, double seconds, const View& view) {
+    const std::vector<ReplicaLog>& replicas = *replay.replicas;
+    for (auto first = replicas.begin(); first != replicas.end();) {
+        const auto last = std::find_if(first, replicas.end(),
+                                       [&](const ReplicaLog& replica) { return replica.server != first->server; });
+        const Node* server = diagram.find(replay.fabric->nodes[first->server].id);
+        if (server != nullptr && view.shows(server->rect)) {
+            const QRectF area = view.toPixels(server->gpuArea().adjusted(-3, -4, 3, 3));
+            const double pitch = area.width() / static_cast<double>(last - first);
+            painter.fillRect(area, theme().card);
+            for (auto replica = first; replica != last; ++replica) {
+                const QRectF column(area.left() + pitch * static_cast<double>(replica - first), area.top(), pitch,
+                                    area.height());
+                const double gap = std::min(view.scale, pitch * 0.12);
+                paintReplica(painter, column.adjusted(gap, 0, -gap, 0), view.toPixels(server->rect).bottom(),
+                             replica->at(seconds), view);
+            }
+        }
+        first = last;
+    }
+    paintReplicaLegend(painter, view);
+}
+
+} // namespace railyard

@@ -1,0 +1,118 @@
+#include "ui/diagram/annotations.h"
+
+#include "core/analysis/explanation.h"
+#include "core/fabric/structure.h"
+#include "ui/theme/text.h"
+
+#include <QCoreApplication>
+
+namespace railyard {
+namespace {
+
+std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubscription& ratios) {
+    std::map<int, QRectF> rows;
+    for (const Node& node : diagram.nodes) {
+        if (node.tier >= 1) {
+            rows[node.tier] |= node.unit >= 0 ? diagram.frames[node.unit].rect : node.rect;
+        }
+    }
+    std::vector<Annotations::Tier> tiers;
+    for (const auto& [tier, row] : rows) {
+        const double left = std::min(row.left(), rows.begin()->second.left());
+        Annotations::Tier label{{left, row.top()}, toQt(tierName(tier)).remove(" switch").toUpper()};
+        if (const auto ratio = std::ranges::find(ratios.tiers, tier, &TierRatio::tier); ratio != ratios.tiers.end()) {
+            label.label += " " + toQt(formatRatio(ratio->worst().ratio()));
+            label.oversubscribed = ratio->worst().up < ratio->worst().down;
+        }
+        tiers.push_back(label);
+    }
+    return tiers;
+}
+
+/// As few rectangles as enclose one side and nothing of the other: one if possible, else whole units and runs in a row.
+std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& side) {
+    std::vector<bool> wholeUnit(diagram.frames.size(), true);
+    std::vector<const Node*> members;
+    for (const Node& node : diagram.nodes) {
+        if (node.tier >= 0) {
+            members.push_back(&node);
+        }
+        if (node.unit >= 0 && !side.contains(node.id)) {
+            wholeUnit[node.unit] = false;
+        }
+    }
+    const auto extentOf = [&](const Node* node) {
+        return node->unit >= 0 && wholeUnit[node->unit] ? diagram.frames[node->unit].rect : node->rect;
+    };
+    QRectF all;
+    for (const Node* node : members) {
+        all |= side.contains(node->id) ? extentOf(node) : QRectF();
+    }
+    if (all.isNull()) {
+        return {};
+    }
+    if (std::ranges::none_of(
+            members, [&](const Node* node) { return !side.contains(node->id) && node->rect.intersects(all); })) {
+        return {all};
+    }
+
+    std::ranges::sort(members, {},
+                      [&](const Node* node) { return std::pair(extentOf(node).top(), extentOf(node).left()); });
+    std::vector<QRectF> runs;
+    const Node* previous = nullptr;
+    for (const Node* node : members) {
+        const QRectF extent = extentOf(node);
+        const bool continues = previous != nullptr && extentOf(previous).top() == extent.top() &&
+                               (previous->unit == node->unit || extent.left() - runs.back().right() < 40);
+        previous = side.contains(node->id) ? node : nullptr;
+        if (previous != nullptr && continues) {
+            runs.back() |= extent;
+        } else if (previous != nullptr) {
+            runs.push_back(extent);
+        }
+    }
+    return runs;
+}
+
+} // namespace
+
+Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysis& analysis) {
+    const NetworkAnalysis& network = analysis.networks.front();
+    Annotations annotations{.tiers = labelTiers(diagram, network.oversubscription),
+                            .wireIsCut = std::vector<bool>(diagram.wires.size())};
+    if (!network.bisection) {
+        return annotations;
+    }
+    const Bisection& cut = *network.bisection;
+    std::set<DeviceId> side;
+    for (const NodeIndex node : cut.side) {
+        side.insert(fabric.nodes[node].id);
+    }
+    annotations.cutOutlines = outline(diagram, side);
+    if (annotations.cutOutlines.empty()) {
+        return annotations;
+    }
+    std::set<LinkId> crossing;
+    for (const LinkIndex link : cut.crossing) {
+        crossing.insert(fabric.links[link].id);
+    }
+    for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
+        const Wire& wire = diagram.wires[i];
+        annotations.wireIsCut[i] = wire.shape != Wire::Bus && std::ranges::any_of(wire.links, [&](LinkId link) {
+                                       return crossing.contains(link);
+                                   });
+    }
+    const char* label = cut.exact() ? QT_TRANSLATE_NOOP("Annotations", "narrowest cut: %1")
+                                    : QT_TRANSLATE_NOOP("Annotations", "narrowest cut found: %1");
+    annotations.cutLabel =
+        QCoreApplication::translate("Annotations", label).arg(toQt(describeLinks(fabric, cut.crossing)));
+    QRectF units;
+    for (const Frame& frame : diagram.frames) {
+        units |= frame.rect;
+    }
+    const bool single = annotations.cutOutlines.size() == 1;
+    annotations.cutFoot = {single ? annotations.cutOutlines.front().center().x() : units.center().x(), units.bottom()};
+    return annotations;
+}
+
+} // namespace railyard

@@ -1,0 +1,135 @@
+#include "ui/diagram/node_painter.h"
+
+#include "ui/theme/theme.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+
+#include <cmath>
+
+namespace railyard {
+namespace {
+
+constexpr int leastTextPixels = 9;
+
+/// The whole name, then ever shorter ends of it: the end is what tells devices of one kind apart.
+QStringList formsOf(const Node& node) {
+    QStringList forms = {node.name};
+    for (qsizetype i = 1; i < node.name.size(); ++i) {
+        const QChar before = node.name[i - 1];
+        if (node.name[i].isLetterOrNumber() && !before.isLetterOrNumber() && !before.isSurrogate()) {
+            forms.append(node.name.mid(i));
+        }
+    }
+    const QString last = forms.back();
+    qsizetype digits = last.size();
+    while (digits > 0 && last[digits - 1].isDigit()) {
+        --digits;
+    }
+    if (last.size() - digits > 6 || last.size() > 12 || digits == last.size()) {
+        if (last.size() > 6) {
+            forms.append("…" + last.right(5));
+        }
+    } else if (digits > 0) {
+        forms.append(last.mid(digits));
+    }
+    return forms;
+}
+
+void paintGpus(QPainter& painter, const Node& node, const View& view) {
+    const QRectF area = view.toPixels(node.gpuArea());
+    painter.setPen(Qt::NoPen);
+    if (area.width() < 14 || node.gpus > 32) {
+        // Too small to count: one block, as wide as the share of eight GPUs.
+        painter.setBrush(faded(theme().gpu, 0.85));
+        const double spare = area.width() * (1 - std::min(8, node.gpus + 2) / 8.0) / 2;
+        painter.drawRect(node.gpus > 0 ? area.adjusted(spare, 0, -spare, 0) : QRectF());
+        return;
+    }
+    const int rows = node.gpus > 4 ? 2 : 1;
+    const int columns = (node.gpus + rows - 1) / rows;
+    const QSizeF cell(area.width() / std::max(4, columns), area.height() / 2);
+    const QPointF corner = area.center() - QPointF(cell.width() * columns, cell.height() * rows) / 2;
+    painter.setBrush(theme().gpu);
+    for (int gpu = 0; gpu < node.gpus; ++gpu) {
+        const int row = gpu / columns;
+        const QRectF place(corner + QPointF(gpu % columns * cell.width(), row * cell.height()), cell);
+        const double gap = cell.width() * 0.1;
+        painter.drawRoundedRect(place.adjusted(gap, gap * 1.3, -gap, -gap * 1.3), 1.5 * view.scale, 1.5 * view.scale);
+    }
+}
+
+void paintNics(QPainter& painter, const Node& node, const View& view) {
+    for (int slot = 0; slot < std::ssize(node.nics); ++slot) {
+        const SlotState state = node.nics[slot];
+        painter.setPen(state == SlotState::Empty ? QPen(theme().muted, 0.8) : Qt::NoPen);
+        painter.setBrush(state == SlotState::Empty ? theme().canvas
+                                                   : faded(theme().rail(slot), state == SlotState::Linked ? 1 : 0.6));
+        painter.drawRoundedRect(view.toPixels(node.nicRect(slot)), view.scale, view.scale);
+    }
+}
+
+QColor outlineOf(const Node& node, bool selected) {
+    if (selected) {
+        return theme().accent;
+    }
+    if (node.health < 1) {
+        return node.health == 0 ? theme().error : theme().warning;
+    }
+    if (node.kind == PartKind::Gateway) {
+        return theme().good;
+    }
+    return node.rail >= 0 ? theme().rail(node.rail) : theme().border.lighter(node.kind == PartKind::Server ? 100 : 135);
+}
+
+} // namespace
+
+void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms, int pixels, Qt::Alignment alignment) {
+    if (rect.width() < 10 || rect.height() < leastTextPixels - 1) {
+        return;
+    }
+    const QFontMetricsF metrics(interfaceFont(pixels));
+    for (const QString& form : forms) {
+        const int fitting =
+            std::min(pixels, static_cast<int>(pixels * rect.width() / (metrics.horizontalAdvance(form) + 1)));
+        if (fitting >= leastTextPixels) {
+            painter.setFont(interfaceFont(fitting));
+            painter.drawText(rect, static_cast<int>(alignment) | Qt::TextDontClip | Qt::TextSingleLine, form);
+            return;
+        }
+    }
+}
+
+void paintNode(QPainter& painter, const Node& node, const View& view, bool selected) {
+    const QRectF rect = view.toPixels(node.rect);
+    if (rect.width() < 7) {
+        const bool plainServer = node.kind == PartKind::Server && !selected && node.health == 1;
+        painter.fillRect(rect, plainServer ? faded(theme().gpu, 0.7) : outlineOf(node, selected));
+        return;
+    }
+    const double radius = std::min(view.between(6, 1.5, 10), rect.height() / 3);
+    const double line = view.magnification * (selected ? 2 : 1);
+    painter.setPen(QPen(outlineOf(node, selected), line, node.health == 0 ? Qt::DashLine : Qt::SolidLine));
+    painter.setBrush(theme().card);
+    painter.drawRoundedRect(rect, radius, radius);
+    painter.setOpacity(node.health == 0 ? 0.35 : 1);
+    QRectF label = rect.adjusted(2, 0, -2, 0);
+    QStringList forms = formsOf(node);
+    double textSize = std::min(rect.height() * 0.38, 14 * view.magnification);
+    if (node.kind == PartKind::Server) {
+        paintGpus(painter, node, view);
+        if (rect.width() >= 14) {
+            paintNics(painter, node, view);
+        }
+        label.setTop(view.toPixels(node.gpuArea()).bottom() + 2 * view.scale);
+        textSize = view.between(11.5, leastTextPixels, 14);
+    } else if (node.tier != 1 && !node.ports.isEmpty() &&
+               QFontMetricsF(interfaceFont(12)).horizontalAdvance(node.name + "  " + node.ports) < label.width()) {
+        forms.prepend(node.name + "  " + node.ports);
+    }
+    painter.setPen(theme().text);
+    drawFitted(painter, label, forms, std::max(leastTextPixels, qRound(textSize)));
+    painter.setOpacity(1);
+}
+
+} // namespace railyard

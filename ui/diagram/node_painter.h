@@ -1,0 +1,18 @@
+// Paints one device, in as much detail as its size in pixels allows.
+#pragma once
+
+#include "ui/diagram/diagram.h"
+#include "ui/diagram/view.h"
+
+class QPainter;
+
+namespace railyard {
+
+void paintNode(QPainter& painter, const Node& node, const View& view, bool selected);
+
+/// Draws the first of `forms` that fits in `rect`, at `pixels` or down to the least size that can be read. Draws
+/// nothing if none does, so labels never overlap.
+void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms, int pixels,
+                Qt::Alignment alignment = Qt::AlignCenter);
+
+} // namespace railyard

@@ -1,0 +1,257 @@
+#include "ui/diagram/painter.h"
+
+#include "ui/diagram/node_painter.h"
+#include "ui/theme/theme.h"
+
+#include <QCoreApplication>
+#include <QFontMetricsF>
+#include <QPainter>
+
+#include <cmath>
+
+namespace railyard {
+namespace {
+
+QString tr(const char* text) {
+    return QCoreApplication::translate("Legend", text);
+}
+
+QFont annotationFont(const View& view, QFont::Weight weight = QFont::Normal) {
+    return interfaceFont(qRound(12 * view.magnification), weight);
+}
+
+/// The wires that a selection brings out. Empty if it brings out none, or nearly all.
+std::vector<bool> wiresOf(const Diagram& diagram, const Selection& selection) {
+    if (selection.empty()) {
+        return {};
+    }
+    std::vector<bool> chosen(diagram.wires.size());
+    for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
+        const Wire& wire = diagram.wires[i];
+        const auto hasDevice = [&](DeviceId id) { return selection.devices.contains(id); };
+        chosen[i] = wire.shape == Wire::Bus
+                        ? hasDevice(wire.leaf)
+                        : std::ranges::any_of(wire.ends, hasDevice) ||
+                              std::ranges::any_of(wire.links, [&](LinkId id) { return selection.links.contains(id); });
+    }
+    return std::ranges::count(chosen, true) == 0 ? std::vector<bool>() : chosen;
+}
+
+struct Stroke {
+    QColor colour;
+    double opacity = 1;
+    double width = 1;
+};
+
+Stroke strokeOf(const Diagram& diagram, std::size_t index, const Annotations& annotations, const Appearance& appearance,
+                const View& view) {
+    const Wire& wire = diagram.wires[index];
+    Stroke stroke{theme().rail(wire.rail), 1, view.between(3, 1, 4)};
+    if (wire.shape != Wire::Bus) {
+        // The more curves there are, the fainter each one, so that together they shade and do not blot.
+        stroke.opacity = wire.shape == Wire::Stub ? 0.3 : std::clamp(4.4 / std::sqrt(diagram.curves), 0.1, 0.85);
+        stroke.width = view.magnification;
+    }
+    if (wire.failed) {
+        return {theme().error, std::min(0.6, stroke.opacity * 1.5), stroke.width};
+    }
+    if (appearance.colourBy == ColourBy::Load) {
+        const double load = appearance.wireLoads.empty() ? 0 : appearance.wireLoads[index];
+        stroke.colour = theme().load(load);
+        stroke.opacity = wire.shape == Wire::Bus
+                             ? 0.85
+                             : std::min(1.0, stroke.opacity * (1.5 + load * (wire.shape == Wire::Stub ? -0.4 : 0.8)));
+    } else if (appearance.colourBy == ColourBy::Cut) {
+        const bool cut = index < annotations.wireIsCut.size() && annotations.wireIsCut[index];
+        stroke.colour = cut ? theme().warning : theme().wire;
+        stroke.opacity = cut ? std::min(1.0, 0.3 + 2 * stroke.opacity) : 0.3 * stroke.opacity;
+    }
+    return stroke;
+}
+
+void paintWire(QPainter& painter, const Wire& wire, const Stroke& stroke, const View& view) {
+    const bool dashed = wire.failed && wire.shape != Wire::Stub;
+    painter.setPen(QPen(faded(stroke.colour, stroke.opacity), stroke.width, dashed ? Qt::DotLine : Qt::SolidLine,
+                        Qt::RoundCap, Qt::RoundJoin));
+    const QPolygonF points = view.toPixels(wire.points);
+    painter.drawPolyline(points);
+    if ((wire.shape == Wire::Stub && view.scale > 0.55) || wire.endsInJunction) {
+        const double radius = wire.endsInJunction ? view.between(4.5, 1.2, 6) : view.between(2.6, 1, 4);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(faded(stroke.colour, std::min(1.0, stroke.opacity * (wire.endsInJunction ? 1 : 3.4))));
+        painter.drawEllipse(points.back(), radius, radius);
+    }
+}
+
+void paintWires(QPainter& painter, const Diagram& diagram, const Annotations& annotations, const Appearance& appearance,
+                const View& view) {
+    const std::vector<bool> chosen = wiresOf(diagram, appearance.selection);
+    for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
+        const Wire& wire = diagram.wires[i];
+        const bool tooSmall = wire.shape != Wire::Curve && view.scale < (wire.shape == Wire::Stub ? 0.16 : 0.06);
+        if (tooSmall || !view.shows(wire.bounds)) {
+            continue;
+        }
+        Stroke stroke = strokeOf(diagram, i, annotations, appearance, view);
+        if (!chosen.empty()) {
+            stroke.opacity =
+                chosen[i] ? std::min(1.0, stroke.opacity * 3) : stroke.opacity * (wire.shape == Wire::Bus ? 0.55 : 0.4);
+            if (chosen[i] && wire.shape != Wire::Bus && appearance.selection.links.contains(wire.links.front())) {
+                stroke.width *= 2;
+            }
+        }
+        paintWire(painter, wire, stroke, view);
+    }
+}
+
+void paintFrames(QPainter& painter, const Diagram& diagram, const View& view) {
+    painter.setPen(QPen(faded(theme().border, 0.9), view.magnification));
+    painter.setBrush(theme().panel);
+    for (const Frame& frame : diagram.frames) {
+        const double radius = view.between(12, 2, 16);
+        if (!frame.rect.isNull() && view.shows(frame.rect)) {
+            painter.drawRoundedRect(view.toPixels(frame.rect), radius, radius);
+        }
+    }
+}
+
+void paintCaptions(QPainter& painter, const Diagram& diagram, const View& view) {
+    painter.setPen(theme().muted);
+    for (const Frame& frame : diagram.frames) {
+        if (frame.rect.isNull() || !view.shows(frame.rect)) {
+            continue;
+        }
+        const QRectF rect = view.toPixels(frame.rect);
+        // The strip inside the frame is too low for text when zoomed out, so the caption moves under it.
+        const bool inside = 32 * view.scale >= 15;
+        const QRectF strip = inside ? QRectF(rect.left() + 14 * view.scale, rect.bottom() - 33 * view.scale,
+                                             rect.width() - 20 * view.scale, 32 * view.scale)
+                                    : QRectF(rect.left(), rect.bottom() + 4, rect.width(), 16);
+        drawFitted(painter, strip, frame.captions, qRound(view.between(12, 11, 14)),
+                   Qt::AlignVCenter | (inside ? Qt::AlignLeft : Qt::AlignHCenter));
+    }
+}
+
+void paintTierLabels(QPainter& painter, const Annotations& annotations, const View& view) {
+    painter.setFont(annotationFont(view, QFont::DemiBold));
+    double lastBaseline = HUGE_VAL;
+    for (const Annotations::Tier& tier : annotations.tiers) {
+        const QPointF baseline = view.toPixels(tier.corner) - QPointF(0, 12 * view.magnification);
+        if (std::abs(baseline.y() - lastBaseline) < 15 * view.magnification) {
+            continue;
+        }
+        lastBaseline = baseline.y();
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(faded(theme().canvas, 0.8));
+        painter.drawRoundedRect(
+            QFontMetricsF(painter.font()).boundingRect(tier.label).translated(baseline).adjusted(-3, 0, 4, 0), 3, 3);
+        painter.setPen(tier.oversubscribed ? theme().warning : theme().muted);
+        painter.drawText(baseline, tier.label);
+    }
+}
+
+void paintCut(QPainter& painter, const Annotations& annotations, const View& view) {
+    const QRectF label = cutLabelRect(annotations, view);
+    if (label.isNull()) {
+        return;
+    }
+    const bool single = annotations.cutOutlines.size() == 1;
+    QPen dashes(faded(theme().warning, 0.9), (single ? 1.5 : 1) * view.magnification);
+    dashes.setDashPattern({4, 3});
+    painter.setPen(dashes);
+    painter.setBrush(Qt::NoBrush);
+    const double gap = view.between(single ? 5 : 3, 1.5, 8);
+    for (const QRectF& outline : annotations.cutOutlines) {
+        const double radius = view.between(outline.height() > 150 ? 16 : 8, 2, 20);
+        if (view.shows(outline)) {
+            painter.drawRoundedRect(view.toPixels(outline).adjusted(-gap, -gap, gap, gap), radius, radius);
+        }
+    }
+    if (const double bottom = view.toPixels(annotations.cutOutlines.front()).bottom() + gap;
+        single && label.top() - bottom < 24 * view.magnification && view.scale > 0.47) {
+        painter.drawLine(QPointF(label.center().x(), bottom), QPointF(label.center().x(), label.top()));
+    }
+    painter.setPen(QPen(theme().warning, view.magnification));
+    painter.setBrush(theme().card);
+    painter.drawRoundedRect(label, label.height() / 2, label.height() / 2);
+    painter.setFont(annotationFont(view));
+    painter.drawText(label, Qt::AlignCenter, annotations.cutLabel);
+}
+
+} // namespace
+
+QRectF cutLabelRect(const Annotations& annotations, const View& view) {
+    if (annotations.cutLabel.isEmpty()) {
+        return {};
+    }
+    const double width =
+        QFontMetricsF(annotationFont(view)).horizontalAdvance(annotations.cutLabel) + 32 * view.magnification;
+    return {view.toPixels(annotations.cutFoot) + QPointF(-width / 2, 22 * view.magnification),
+            QSizeF(width, 24 * view.magnification)};
+}
+
+void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& annotations,
+                  const Appearance& appearance, const View& view) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintFrames(painter, diagram, view);
+    paintWires(painter, diagram, annotations, appearance, view);
+    for (const Node& node : diagram.nodes) {
+        if (view.shows(node.rect)) {
+            paintNode(painter, node, view, appearance.selection.devices.contains(node.id));
+        }
+    }
+    paintTierLabels(painter, annotations, view);
+    if (!appearance.underServersIsTaken) {
+        paintCaptions(painter, diagram, view);
+        paintCut(painter, annotations, view);
+    }
+}
+
+void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, QPointF topRight, double magnification) {
+    std::vector<std::pair<QColor, QString>> keys;
+    QString title;
+    if (colourBy == ColourBy::Rail) {
+        title = tr("Rail");
+        for (int rail = 0; rail < std::min<int>(diagram.rails, theme().rails.size()); ++rail) {
+            keys.emplace_back(theme().rail(rail), QString::number(rail));
+        }
+    } else if (colourBy == ColourBy::Load) {
+        title = tr("Link load");
+        for (int percent = 0; percent <= 100; percent += 25) {
+            keys.emplace_back(theme().load(percent / 100.0), QString::number(percent) + "%");
+        }
+    } else {
+        keys = {{theme().warning, tr("crosses the cut")}, {faded(theme().wire, 0.5), tr("stays on one side")}};
+    }
+    if (keys.empty() || diagram.wires.empty()) {
+        return;
+    }
+    const QFontMetricsF metrics(interfaceFont(12));
+    double width = metrics.horizontalAdvance(title) + 16;
+    for (const auto& key : keys) {
+        width += 28 + metrics.horizontalAdvance(key.second);
+    }
+    painter.save();
+    painter.translate(topRight);
+    painter.scale(magnification, magnification);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(faded(theme().canvas, 0.88));
+    painter.drawRoundedRect(QRectF(-width, 0, width, 22), 6, 6);
+    painter.setFont(interfaceFont(12));
+    double x = 8 - width;
+    const auto write = [&](const QString& text) {
+        painter.setPen(theme().muted);
+        painter.drawText(QPointF(x, 15.5), text);
+        x += metrics.horizontalAdvance(text);
+    };
+    write(title);
+    for (const auto& [colour, text] : keys) {
+        painter.setPen(QPen(colour, 4, Qt::SolidLine, Qt::RoundCap));
+        painter.drawLine(QPointF(x + 12, 11), QPointF(x + 22, 11));
+        x += 28;
+        write(text);
+    }
+    painter.restore();
+}
+
+} // namespace railyard

@@ -1,0 +1,28 @@
+// Paints a diagram. It needs only Qt Gui, and serves both the canvas and exported pictures.
+#pragma once
+
+#include "ui/diagram/annotations.h"
+#include "ui/diagram/view.h"
+
+class QPainter;
+
+namespace railyard {
+
+enum class ColourBy { Rail, Load, Cut };
+
+struct Appearance {
+    ColourBy colourBy = ColourBy::Rail;
+    std::vector<float> wireLoads; ///< By wire; empty when nothing is playing.
+    Selection selection;
+    bool underServersIsTaken = false; ///< Leaves out the captions and the cut, to make room for queues.
+};
+
+void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& annotations,
+                  const Appearance& appearance, const View& view);
+/// One line high, ending at `topRight`.
+void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, QPointF topRight,
+                 double magnification = 1);
+/// In pixels; null where there is no cut.
+QRectF cutLabelRect(const Annotations& annotations, const View& view);
+
+} // namespace railyard

@@ -1,0 +1,30 @@
+// The mapping from a diagram to pixels. Painting is done in pixels, so that text and lines stay readable at any zoom.
+#pragma once
+
+#include <QTransform>
+
+#include <algorithm>
+
+namespace railyard {
+
+struct View {
+    double scale = 1;
+    QPointF offset;
+    QRectF viewport;
+    /// How much larger than on a screen text and lines may grow.
+    double magnification = 1;
+
+    QPointF toPixels(QPointF point) const { return point * scale + offset; }
+    QRectF toPixels(const QRectF& rect) const { return {toPixels(rect.topLeft()), rect.size() * scale}; }
+    QPolygonF toPixels(const QPolygonF& points) const {
+        return QTransform(scale, 0, 0, scale, offset.x(), offset.y()).map(points);
+    }
+    QPointF toDiagram(QPointF pixel) const { return (pixel - offset) / scale; }
+    bool shows(const QRectF& rect) const { return toPixels(rect).adjusted(-8, -8, 8, 8).intersects(viewport); }
+    /// A size in pixels that follows the zoom between two bounds.
+    double between(double size, double least, double most) const {
+        return std::clamp(size * scale, least, most * magnification);
+    }
+};
+
+} // namespace railyard

@@ -1,0 +1,208 @@
+#include "ui/diagram/wiring.h"
+
+#include "core/model/ports.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace railyard {
+namespace {
+
+/// Past this many, curves are an unreadable slab and slow to draw, so they are bundled by ever larger groups.
+constexpr std::size_t mostCurves = 2100;
+
+bool hasFailed(const Design& design, const Link& link) {
+    return link.health == 0 || design.device(link.a.device).health == 0 || design.device(link.z.device).health == 0;
+}
+
+/// The slot of the GPU network that an end uses, or -1.
+int gpuSlotOf(const Design& design, const Node& node, const Endpoint& end) {
+    if (node.kind != PartKind::Server) {
+        return -1;
+    }
+    const int slot = slotOfPort(design.partOf(node.id).server(), design.device(node.id), end.port);
+    return slot < std::ssize(node.nics) ? slot : -1;
+}
+
+QPolygonF archBetween(QPointF from, QPointF to) {
+    constexpr int segments = 20;
+    const double rise = std::clamp(std::abs(to.x() - from.x()) * 0.22, 22.0, 90.0);
+    QPolygonF points;
+    for (int i = 0; i <= segments; ++i) {
+        const double angle = std::numbers::pi * i / segments;
+        points.append(from + (to - from) * (1 - std::cos(angle)) / 2 - QPointF(0, rise * std::sin(angle)));
+    }
+    return points;
+}
+
+class Wiring {
+public:
+    Wiring(Diagram& diagram, const Design& design, const std::vector<UnitLayout>& units)
+        : diagram_(diagram), design_(design), units_(units) {}
+
+    void run() {
+        std::vector<const Link*> curved;
+        for (const Link& link : design_.links()) {
+            if (!addStub(link, link.a, link.z) && !addStub(link, link.z, link.a)) {
+                curved.push_back(&link);
+            }
+        }
+        for (const auto& [leaf, rows] : stubs_) {
+            addBus(*diagram_.find(leaf), rows);
+        }
+        int coarseness = 0;
+        while (!addCurves(curved, coarseness)) {
+            ++coarseness;
+        }
+        for (Wire& wire : diagram_.wires) {
+            wire.bounds = wire.points.boundingRect().adjusted(-1, -1, 1, 1);
+            wire.failed =
+                std::ranges::all_of(wire.links, [&](LinkId id) { return hasFailed(design_, design_.link(id)); });
+            wire.ends = {design_.link(wire.links.front()).a.device, design_.link(wire.links.front()).z.device};
+        }
+    }
+
+private:
+    int laneOf(const Node& leaf) const {
+        const std::vector<DeviceId>& lanes = units_[leaf.unit].lanes;
+        const auto found = std::ranges::find(lanes, leaf.id);
+        return found == lanes.end() ? -1 : static_cast<int>(found - lanes.begin());
+    }
+
+    /// From a NIC up to its leaf's bus, if the server is on a row of that leaf's unit.
+    bool addStub(const Link& link, const Endpoint& from, const Endpoint& to) {
+        const Node& server = *diagram_.find(from.device);
+        const Node& leaf = *diagram_.find(to.device);
+        if (server.kind != PartKind::Server || server.unit < 0 || leaf.unit != server.unit) {
+            return false;
+        }
+        const UnitLayout& unit = units_[server.unit];
+        const int slot = gpuSlotOf(design_, server, from);
+        const int lane = laneOf(leaf);
+        const auto row = unit.rowOf.find(server.id);
+        if (slot < 0 || lane < 0 || row == unit.rowOf.end()) {
+            return false;
+        }
+        const double x = server.nicRect(slot).center().x();
+        stubs_[leaf.id][row->second].push_back(diagram_.wires.size());
+        diagram_.places.obtain(link.id) = {static_cast<int>(diagram_.wires.size()), server.id};
+        diagram_.wires.push_back({.shape = Wire::Stub,
+                                  .points = QList<QPointF>{{x, server.rect.top()}, {x, unit.laneY(row->second, lane)}},
+                                  .rail = leaf.rail < 0 ? slot : leaf.rail,
+                                  .links = {link.id}});
+        return true;
+    }
+
+    void addBus(const Node& leaf, const std::map<int, std::vector<std::size_t>>& rows) {
+        const UnitLayout& unit = units_[leaf.unit];
+        const int lane = laneOf(leaf);
+        const QPointF port(leaf.rect.center().x(), leaf.rect.bottom());
+        const QPointF junction(port.x(), unit.laneY(0, lane));
+        const QPointF corner(unit.trunkX(lane), junction.y());
+        const auto addLine = [&](QPolygonF points, std::vector<LinkId> links, bool endsInJunction) {
+            diagram_.wires.push_back({.shape = Wire::Bus,
+                                      .points = std::move(points),
+                                      .rail = leaf.rail,
+                                      .leaf = leaf.id,
+                                      .endsInJunction = endsInJunction,
+                                      .links = std::move(links)});
+        };
+        std::vector<LinkId> all;
+        for (const auto& [row, stubs] : rows) {
+            const double y = unit.laneY(row, lane);
+            const QPolygonF onward =
+                row == 0 ? QList<QPointF>{junction, port} : QList<QPointF>{{corner.x(), y}, corner, junction, port};
+            std::vector<LinkId> links;
+            double left = onward.front().x();
+            double right = left;
+            for (const std::size_t stub : stubs) {
+                Wire& wire = diagram_.wires[stub];
+                wire.onward = onward;
+                links.push_back(wire.links.front());
+                left = std::min(left, wire.points.front().x());
+                right = std::max(right, wire.points.front().x());
+            }
+            all.insert(all.end(), links.begin(), links.end());
+            addLine(QList<QPointF>{{left, y}, {right, y}}, std::move(links), false);
+        }
+        if (const int last = rows.rbegin()->first; last > 0) {
+            addLine(QList<QPointF>{junction, corner, {corner.x(), unit.laneY(last, lane)}}, all, false);
+        }
+        addLine(QList<QPointF>{port, junction}, all, true);
+    }
+
+    /// What one end of a curve is attached to: a NIC, a device, or at a higher coarseness its unit or a stretch of its
+    /// row.
+    QRectF anchorOf(const Endpoint& end, int coarseness) const {
+        const Node& node = *diagram_.find(end.device);
+        if (coarseness == 0) {
+            const int slot = gpuSlotOf(design_, node, end);
+            return slot < 0 ? node.rect
+                            : QRectF(node.nicRect(slot).center().x(), node.rect.top(), 0, node.rect.height());
+        }
+        const QRectF own = node.unit >= 0 ? units_[node.unit].frame : node.rect;
+        if (coarseness == 1) {
+            return own;
+        }
+        const double stretch = std::ldexp(128.0, coarseness);
+        const double height = coarseness < 12 ? 1 : stretch;
+        return {std::round(own.center().x() / stretch) * stretch, std::round(own.top() / height) * height, 0,
+                coarseness < 12 ? own.height() : 0};
+    }
+
+    static QPolygonF lineBetween(const QRectF& from, const QRectF& to) {
+        const auto top = [](const QRectF& rect) { return QPointF(rect.center().x(), rect.top()); };
+        const auto bottom = [](const QRectF& rect) { return QPointF(rect.center().x(), rect.bottom()); };
+        if (from.top() > to.bottom()) {
+            return curveBetween(top(from), bottom(to));
+        }
+        if (to.top() > from.bottom()) {
+            return curveBetween(bottom(from), top(to));
+        }
+        const QPointF apart(from == to ? 8 : 0, 0);
+        return archBetween(top(from) - apart, top(to) + apart);
+    }
+
+    /// Adds nothing, and returns false, if there would be too many.
+    bool addCurves(const std::vector<const Link*>& links, int coarseness) {
+        using Key = std::array<double, 4>;
+        const auto keyOf = [](const QRectF& rect) { return Key{rect.x(), rect.y(), rect.width(), rect.height()}; };
+        const auto rectOf = [](const Key& key) { return QRectF(key[0], key[1], key[2], key[3]); };
+        std::map<std::pair<Key, Key>, std::vector<std::pair<LinkId, DeviceId>>> bundles;
+        for (const Link* link : links) {
+            const Key a = keyOf(anchorOf(link->a, coarseness));
+            const Key z = keyOf(anchorOf(link->z, coarseness));
+            bundles[std::minmax(a, z)].emplace_back(link->id, a <= z ? link->a.device : link->z.device);
+            if (bundles.size() > mostCurves) {
+                return false;
+            }
+        }
+        for (const auto& [ends, members] : bundles) {
+            Wire wire{.points = lineBetween(rectOf(ends.first), rectOf(ends.second))};
+            const Link& first = design_.link(members.front().first);
+            if (coarseness == 0) {
+                wire.rail = std::max(diagram_.find(first.a.device)->rail, diagram_.find(first.z.device)->rail);
+            }
+            for (const auto& [link, start] : members) {
+                wire.links.push_back(link);
+                diagram_.places.obtain(link) = {static_cast<int>(diagram_.wires.size()), start};
+            }
+            diagram_.wires.push_back(std::move(wire));
+        }
+        diagram_.curves = static_cast<int>(bundles.size());
+        return true;
+    }
+
+    Diagram& diagram_;
+    const Design& design_;
+    const std::vector<UnitLayout>& units_;
+    std::map<DeviceId, std::map<int, std::vector<std::size_t>>> stubs_; ///< By leaf and row.
+};
+
+} // namespace
+
+void addWires(Diagram& diagram, const Design& design, const std::vector<UnitLayout>& units) {
+    Wiring(diagram, design, units).run();
+}
+
+} // namespace railyard

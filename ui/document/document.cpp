@@ -1,0 +1,117 @@
+#include "ui/document/document.h"
+
+#include "core/base/error.h"
+#include "ui/theme/text.h"
+
+namespace railyard {
+
+/// The one kind of undo step. Nothing else changes the design.
+class Document::Command : public QUndoCommand {
+public:
+    Command(Document& document, const QString& label, Edit edit)
+        : QUndoCommand(label), document_(document), edit_(std::move(edit)) {}
+
+    void redo() override {
+        edit_.apply(document_.design_);
+        document_.changed(edit_.kind());
+    }
+
+    void undo() override {
+        edit_.revert(document_.design_);
+        document_.changed(edit_.kind());
+    }
+
+private:
+    Document& document_;
+    Edit edit_;
+};
+
+Document::Document() {
+    clearResults();
+    connect(&compiling_, &Job::failed, this, &Document::refused);
+    connect(&checking_, &Job::failed, this, &Document::refused);
+}
+
+void Document::clearResults() {
+    fabric_ = std::make_shared<const Fabric>(compileFabric(Design()));
+    checked_ = std::make_shared<const Checked>(Checked{fabric_, analyse(*fabric_)});
+}
+
+void Document::replace(Design design, bool isSaved) {
+    design_ = std::move(design);
+    undoStack_.clear();
+    if (!isSaved) {
+        undoStack_.resetClean();
+    }
+    // The old results' ids mean other devices now.
+    clearResults();
+    select({});
+    Q_EMIT replaced();
+    changed(EditKind::Wiring);
+    Q_EMIT analysisChanged();
+}
+
+bool Document::edit(const QString& label, const Editor& editor) {
+    try {
+        Draft draft(design_, builtInCatalog());
+        editor(draft);
+        if (Edit made = draft.finish(); !made.empty()) {
+            undoStack_.push(new Command(*this, label, std::move(made)));
+        }
+        return true;
+    } catch (const Error& error) {
+        Q_EMIT refused(asSentence(error.what()));
+        return false;
+    }
+}
+
+QString Document::refusalOf(const Editor& editor) const {
+    try {
+        Draft draft(design_, builtInCatalog());
+        editor(draft);
+        return {};
+    } catch (const Error& error) {
+        return asSentence(error.what());
+    }
+}
+
+void Document::select(Selection selection) {
+    std::erase_if(selection.devices, [&](DeviceId id) { return design_.devices().find(id) == nullptr; });
+    std::erase_if(selection.links, [&](LinkId id) { return design_.links().find(id) == nullptr; });
+    if (selection != selection_) {
+        selection_ = std::move(selection);
+        Q_EMIT selectionChanged();
+    }
+}
+
+void Document::changed(EditKind kind) {
+    wiringChanged_ = wiringChanged_ || kind == EditKind::Wiring;
+    if (kind != EditKind::Geometry) {
+        recompile();
+    }
+    select(selection_);
+    Q_EMIT designChanged(kind);
+}
+
+void Document::recompile() {
+    checking_.cancel();
+    compiling_.start(
+        [design = design_, same = wiringChanged_ ? nullptr : fabric_](const std::stop_token& stop) {
+            return std::make_shared<const Fabric>(same ? same->relabelled(design) : compileFabric(design, stop));
+        },
+        [this](std::shared_ptr<const Fabric> compiled) {
+            fabric_ = std::move(compiled);
+            wiringChanged_ = false;
+            checking_.start(
+                [fabric = fabric_](const std::stop_token& stop) {
+                    return std::make_shared<const Checked>(Checked{fabric, analyse(*fabric, stop)});
+                },
+                [this](std::shared_ptr<const Checked> result) {
+                    checked_ = std::move(result);
+                    Q_EMIT analysisChanged();
+                });
+            Q_EMIT fabricChanged();
+        });
+}
+
+} // namespace railyard

@@ -1,0 +1,71 @@
+// The open design, with its undo stack, its selection, and the fabric and analysis that follow it in the background.
+#pragma once
+
+#include "core/analysis/analysis.h"
+#include "core/model/edit.h"
+#include "ui/diagram/diagram.h"
+#include "ui/document/job.h"
+
+#include <QUndoStack>
+
+namespace railyard {
+
+/// An analysis, with the fabric that its indices refer to.
+struct Checked {
+    std::shared_ptr<const Fabric> fabric;
+    Analysis analysis;
+};
+
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    using Editor = std::function<void(Draft&)>;
+
+    Document();
+
+    const Design& design() const { return design_; }
+    /// Starts over with another design, and forgets the undo history.
+    void replace(Design design, bool isSaved);
+    /// Makes one undo step. If the editor refuses, nothing changes and `refused` says why.
+    bool edit(const QString& label, const Editor& editor);
+    /// Why an edit would be refused; empty if it would not be.
+    QString refusalOf(const Editor& editor) const;
+    QUndoStack& undoStack() { return undoStack_; }
+
+    /// These two may lag behind the design, and are never null.
+    const std::shared_ptr<const Fabric>& fabric() const { return fabric_; }
+    const std::shared_ptr<const Checked>& checked() const { return checked_; }
+    bool isCompiling() const { return compiling_.isRunning(); }
+    bool isChecking() const { return isCompiling() || checking_.isRunning(); }
+
+    const Selection& selection() const { return selection_; }
+    /// Keeps only what the design has.
+    void select(Selection selection);
+
+Q_SIGNALS:
+    void replaced();
+    void designChanged(railyard::EditKind kind);
+    void fabricChanged();
+    void analysisChanged();
+    void selectionChanged();
+    void refused(const QString& reason);
+
+private:
+    class Command;
+
+    void changed(EditKind kind);
+    void recompile();
+    void clearResults();
+
+    Design design_;
+    Selection selection_;
+    std::shared_ptr<const Fabric> fabric_;
+    std::shared_ptr<const Checked> checked_;
+    bool wiringChanged_ = false;
+    QUndoStack undoStack_;
+    Job compiling_;
+    Job checking_;
+};
+
+} // namespace railyard

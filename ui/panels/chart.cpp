@@ -1,0 +1,160 @@
+#include "ui/panels/chart.h"
+
+#include "ui/panels/widgets.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
+
+#include <QCategoryAxis>
+#include <QChartView>
+#include <QGraphicsLayout>
+#include <QGridLayout>
+#include <QLineSeries>
+#include <QScatterSeries>
+
+namespace railyard {
+namespace {
+
+/// Ticks at multiples of 1, 2 or 5 times a power of ten, about `wanted` of them after 0.
+std::vector<std::pair<double, QString>> roundTicks(double most, int wanted, bool pastTheEnd) {
+    const double power = std::pow(10, std::floor(std::log10(most / wanted)));
+    double step = 10 * power;
+    for (const double multiple : {5, 2, 1}) {
+        step = multiple * power * wanted >= most * 0.999 ? multiple * power : step;
+    }
+    std::vector<std::pair<double, QString>> ticks;
+    for (int i = 0; i * step <= most + (pastTheEnd ? step * 0.999 : 0); ++i) {
+        ticks.emplace_back(i * step, toQt(formatNumber(i * step, 6)));
+    }
+    return ticks;
+}
+
+QAbstractAxis* makeAxis(const ChartAxis& spec, double dataMost, bool vertical) {
+    const double most = spec.most > 0 ? spec.most : std::max(dataMost, 1e-9);
+    const auto ticks = spec.ticks.empty()
+                           ? roundTicks(dataMost > 0 || spec.most > 0 ? most : 1, vertical ? 3 : 6, spec.most == 0)
+                           : spec.ticks;
+    auto* axis = new QCategoryAxis;
+    axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+    axis->setStartValue(ticks.front().first - 1);
+    for (const auto& [value, label] : ticks) {
+        axis->append(label, value);
+    }
+    axis->setRange(ticks.front().first, std::max(spec.most, ticks.back().first) * (vertical ? 1.04 : 1));
+    axis->setTitleText(spec.title);
+    axis->setTitleFont(interfaceFont(11));
+    axis->setTitleBrush(theme().muted);
+    axis->setLabelsFont(interfaceFont(11));
+    axis->setLabelsColor(theme().muted);
+    axis->setTruncateLabels(false);
+    axis->setLineVisible(false);
+    axis->setGridLineColor(theme().border);
+    axis->setGridLineVisible(vertical);
+    return axis;
+}
+
+} // namespace
+
+class PlotView : public QChartView {
+public:
+    explicit PlotView(Chart& owner) : owner_(&owner), cursor_(new QWidget(this)) {
+        chart()->legend()->hide();
+        chart()->setBackgroundVisible(false);
+        chart()->setMargins({0, 0, 12, 0});
+        chart()->layout()->setContentsMargins(0, 0, 0, 0);
+        setBackgroundBrush(theme().card);
+        setRenderHint(QPainter::Antialiasing);
+        setFocusPolicy(Qt::NoFocus);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        // A widget of its own, so that moving it repaints only a strip of the chart.
+        cursor_->setStyleSheet("background: " + theme().text.name());
+        cursor_->setAttribute(Qt::WA_TransparentForMouseEvents);
+        cursor_->hide();
+    }
+
+    void showCursor(std::optional<double> share) {
+        const QRectF area = chart()->plotArea();
+        cursor_->setGeometry(qRound(area.left() + area.width() * share.value_or(0)), qRound(area.top()), 1,
+                             qRound(area.height()));
+        cursor_->setVisible(share.has_value());
+    }
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
+
+    void mouseMoveEvent(QMouseEvent* event) override {
+        const QRectF area = chart()->plotArea();
+        if (event->buttons().testFlag(Qt::LeftButton) && area.width() > 0) {
+            Q_EMIT owner_->scrubbed((event->position().x() - area.left()) / area.width());
+        }
+    }
+
+private:
+    Chart* owner_;
+    QWidget* cursor_;
+};
+
+Chart::Chart() : title_(makeLabel({}, "caption")), legend_(makeLabel({}, "caption")), plot_(new PlotView(*this)) {
+    setProperty("role", "card");
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+    setMinimumHeight(128);
+    legend_->setTextFormat(Qt::RichText);
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(10, 6, 8, 0);
+    layout->setVerticalSpacing(0);
+    layout->addWidget(title_, 0, 0);
+    layout->addWidget(legend_, 0, 1, Qt::AlignRight);
+    layout->addWidget(plot_, 1, 0, 1, 2);
+    layout->setRowStretch(1, 1);
+}
+
+void Chart::present(const ChartContent& content) {
+    title_->setText(content.title);
+    setAccessibleName(content.title);
+    QChart* chart = plot_->chart();
+    chart->removeAllSeries();
+    for (QAbstractAxis* axis : chart->axes()) {
+        chart->removeAxis(axis);
+        delete axis;
+    }
+    SeriesPoint most;
+    for (const Series& series : content.series) {
+        for (const SeriesPoint& point : series.points) {
+            most = {std::max(most.x, point.x), std::max(most.y, point.y)};
+        }
+    }
+    chart->addAxis(makeAxis(content.x, most.x, false), Qt::AlignBottom);
+    chart->addAxis(makeAxis(content.y, most.y, true), Qt::AlignLeft);
+    const auto add = [&](QXYSeries* drawn, const std::vector<SeriesPoint>& values) {
+        QList<QPointF> points;
+        for (const SeriesPoint& point : values) {
+            points.append({point.x, point.y});
+        }
+        drawn->replace(points);
+        chart->addSeries(drawn);
+        for (QAbstractAxis* axis : chart->axes()) {
+            drawn->attachAxis(axis);
+        }
+    };
+    QStringList keys;
+    for (int index = 0; index < std::ssize(content.series); ++index) {
+        auto* line = new QLineSeries;
+        line->setPen(QPen(theme().rail(index), 2));
+        add(line, content.series[index].points);
+        keys.append(QString("<font color='%1'>%2</font>")
+                        .arg(theme().rail(index).name(), toQt(content.series[index].name).toHtmlEscaped()));
+    }
+    legend_->setText(keys.join("&nbsp;&nbsp; "));
+    if (content.marker) {
+        auto* dot = new QScatterSeries;
+        dot->setMarkerSize(9);
+        dot->setColor(theme().text);
+        dot->setBorderColor(theme().card);
+        add(dot, {*content.marker});
+    }
+}
+
+void Chart::showCursor(std::optional<double> share) {
+    plot_->showCursor(share);
+}
+
+} // namespace railyard

@@ -1,0 +1,49 @@
+// A line chart on a card, with a title, a legend, labelled axes and an optional cursor.
+#pragma once
+
+#include "core/workloads/recording.h"
+
+#include <QFrame>
+
+class QLabel;
+
+namespace railyard {
+
+struct ChartAxis {
+    QString title;
+    /// Ticks at given values; with none, round ones from 0 to past the data, or to `most` if that is set.
+    std::vector<std::pair<double, QString>> ticks;
+    double most = 0;
+};
+
+struct ChartContent {
+    QString title;
+    ChartAxis x;
+    ChartAxis y;
+    std::vector<Series> series;
+    std::optional<SeriesPoint> marker;
+};
+
+class PlotView;
+
+class Chart : public QFrame {
+    Q_OBJECT
+
+public:
+    Chart();
+
+    void present(const ChartContent& content);
+    /// A vertical line at a share of the x axis's range.
+    void showCursor(std::optional<double> share);
+
+Q_SIGNALS:
+    /// The user has pressed or dragged at a share of the x axis's range.
+    void scrubbed(double share);
+
+private:
+    QLabel* title_;
+    QLabel* legend_;
+    PlotView* plot_;
+};
+
+} // namespace railyard

@@ -1,0 +1,62 @@
+#include "ui/theme/theme.h"
+
+namespace railyard {
+
+QColor Theme::rail(int index) const {
+    return index < 0 ? wire : rails[index % rails.size()];
+}
+
+QColor Theme::load(double share) const {
+    const double place = std::clamp(share, 0.0, 1.0) * static_cast<double>(loads.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(place), loads.size() - 2);
+    const auto mix = [&](int from, int to) {
+        return qRound(from + (to - from) * (place - static_cast<double>(below)));
+    };
+    const QColor& from = loads[below];
+    const QColor& to = loads[below + 1];
+    return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
+}
+
+QColor Theme::of(Verdict verdict) const {
+    return std::array{text, good, warning, error}.at(static_cast<std::size_t>(verdict));
+}
+
+QColor Theme::of(Severity severity) const {
+    return std::array{error, warning, accent}.at(static_cast<std::size_t>(severity));
+}
+
+const Theme& theme() {
+    // The rails start from Okabe and Ito's palette for colour-blind readers, lightened for a dark ground.
+    static const Theme dark{.canvas = 0x0F1217,
+                            .panel = 0x171B22,
+                            .card = 0x222834,
+                            .cardHover = 0x2C3443,
+                            .border = 0x343D4D,
+                            .text = 0xE6E9EF,
+                            .muted = 0x96A0B2,
+                            .accent = 0x4C9AFF,
+                            .good = 0x5FD39A,
+                            .warning = 0xF5B544,
+                            .error = 0xFF7470,
+                            .gpu = 0x6BB286,
+                            .wire = 0x8794A8,
+                            .rails = {0x56B4E9, 0xE69F00, 0x2FBF8F, 0xF0E442, 0xD67FB0, 0xFF7A45, 0x9D8CFF, 0xB0C0CE},
+                            .loads = {0x3B465A, 0x5566D6, 0xB45FC4, 0xF5854F, 0xFFDD55}};
+    return dark;
+}
+
+QColor faded(QColor colour, double opacity) {
+    colour.setAlphaF(static_cast<float>(colour.alphaF() * opacity));
+    return colour;
+}
+
+QFont interfaceFont(int pixels, QFont::Weight weight) {
+    QFont font("Inter");
+    font.setStyleHint(QFont::SansSerif);
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    return font;
+}
+
+} // namespace railyard

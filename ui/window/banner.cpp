@@ -1,0 +1,69 @@
+#include "ui/window/banner.h"
+
+#include "ui/panels/widgets.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QStyle>
+
+namespace railyard {
+
+Banner::Banner(QWidget& over) : QFrame(&over), label_(makeWrappingLabel()) {
+    label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QToolButton* close = makeButton(tr("Close"), "icon");
+    close->setIcon(QIcon(":/icons/close.svg"));
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(14, 8, 6, 8);
+    layout->addWidget(label_, 1);
+    layout->addWidget(close, 0, Qt::AlignTop);
+    // A click on it is not one on the canvas beneath.
+    setAttribute(Qt::WA_NoMousePropagation);
+    fading_.setSingleShot(true);
+    fading_.setInterval(4000);
+    connect(&fading_, &QTimer::timeout, this, &QWidget::hide);
+    connect(close, &QToolButton::clicked, this, &QWidget::hide);
+    over.installEventFilter(this);
+    hide();
+}
+
+void Banner::showError(const QString& text) {
+    present(text, "alarm");
+}
+
+void Banner::showNotice(const QString& text) {
+    present(text, "notice");
+}
+
+void Banner::showBriefly(const QString& text) {
+    showNotice(text);
+    fading_.start();
+}
+
+QString Banner::text() const {
+    return isHidden() ? QString() : label_->text();
+}
+
+void Banner::present(const QString& text, const char* role) {
+    fading_.stop();
+    label_->setText(text);
+    setProperty("role", role);
+    style()->unpolish(this);
+    style()->polish(this);
+    show();
+    place();
+}
+
+void Banner::place() {
+    const int wanted = label_->fontMetrics().size(0, label_->text()).width() + 64;
+    const int across = std::min({wanted, 860, parentWidget()->width() - 32});
+    setGeometry((parentWidget()->width() - across) / 2, 10, across, heightForWidth(across));
+}
+
+bool Banner::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize) {
+        place();
+    }
+    return false;
+}
+
+} // namespace railyard
