@@ -33,3 +33,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Charts)
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 add_subdirectory(ui)
 add_subdirectory(app)
+
+if(RAILYARD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

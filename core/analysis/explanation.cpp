@@ -100,18 +100,17 @@ std::string explainLowerEnd(const Fabric& fabric, const Bisection& cut) {
     const int smaller = cut.servers / 2;
     const double pairs = 1.0 * smaller * (cut.servers - smaller);
     const Bandwidth unrounded = bound.capacity * pairs / bound.load;
-    return fmt::format(
-        "Let every server of one half send to every server of the other, along shortest paths: {} × {} = {}, "
-        "and all must cross the cut. Whatever the halves are, the fullest links ({} to {}) carry at most {} of them in "
-        "{}. "
-        "So any cut has at least {} × {} ÷ {} = {}{}.",
-        formatNumber(smaller), formatNumber(cut.servers - smaller), counted(pairs, "flow"),
-        listed(fabric.namesOf(bound.from), 2), listed(fabric.namesOf(bound.to), 2), formatNumber(bound.load, 2),
-        formatBandwidth(bound.capacity), formatNumber(pairs), formatBandwidth(bound.capacity),
-        formatNumber(bound.load, 2), formatBandwidth(unrounded),
-        formatBandwidth(unrounded) == formatBandwidth(cut.lower)
-            ? ""
-            : ", which whole links round up to " + formatBandwidth(cut.lower));
+    return fmt::format("Let every server of one half send to every server of the other, along shortest paths. "
+                       "That is {} × {} = {}, and all must cross the cut. "
+                       "Whatever the halves are, the fullest links ({} to {}) carry at most {} of them in {}. So any "
+                       "cut has at least:\n{} × {} ÷ {} = {}{}",
+                       formatNumber(smaller), formatNumber(cut.servers - smaller), counted(pairs, "flow"),
+                       listed(fabric.namesOf(bound.from), 2), listed(fabric.namesOf(bound.to), 2),
+                       formatNumber(bound.load, 2), formatBandwidth(bound.capacity), formatNumber(pairs),
+                       formatBandwidth(bound.capacity), formatNumber(bound.load, 2), formatBandwidth(unrounded),
+                       formatBandwidth(unrounded) == formatBandwidth(cut.lower)
+                           ? ""
+                           : "\nWhole links round that up to " + formatBandwidth(cut.lower) + ".");
 }
 
 std::string describeInterval(const Bisection& cut) {
@@ -143,7 +142,7 @@ Figure explainBisection(const Fabric& fabric, const std::optional<Bisection>& bi
     std::vector<NodeIndex> servers = cut.side;
     std::erase_if(servers, [&](NodeIndex node) { return !fabric.nodes[node].isServer(); });
     figure.working.push_back({fmt::format("At most {}: a real cut", formatBandwidth(cut.upper)),
-                              fmt::format("Put {} ({}) and {} on one side. Crossing to the other: {} = {}.",
+                              fmt::format("Put {} ({}) and {} on one side. These links cross to the other:\n{} = {}",
                                           counted(servers.size(), "server"), listed(fabric.namesOf(servers)),
                                           counted(cut.side.size() - servers.size(), "switch", "switches"),
                                           describeLinks(fabric, cut.crossing), formatBandwidth(cut.upper))});

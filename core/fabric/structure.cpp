@@ -145,7 +145,7 @@ void findUnits(const Network& network, Structure& structure) {
     }
 }
 
-/// A pod is what the two lowest tiers join. Units are then put in order: by pod, and within one by their first server.
+/// A pod is what the two lowest tiers join. Units are then put in order: by pod, and within one by their first leaf.
 void orderUnits(const Fabric& fabric, const Network& network, Structure& structure) {
     std::vector<std::pair<int, int>> edges;
     for (const LinkIndex link : network.links) {
@@ -162,7 +162,7 @@ void orderUnits(const Fabric& fabric, const Network& network, Structure& structu
     }
     std::ranges::sort(structure.units, {}, [](const Unit& unit) {
         return std::tuple(unit.leaves.empty(), unit.pod, unit.servers.empty(),
-                          unit.servers.empty() ? 0 : unit.servers.front());
+                          unit.leaves.empty() ? 0 : std::ranges::min(unit.leaves));
     });
     std::map<int, int> pods;
     for (int index = 0; index < std::ssize(structure.units); ++index) {

@@ -80,10 +80,10 @@ void Canvas::sceneChanged() {
 
 void Canvas::playbackMoved() {
     const ParticleField* field = scene_.particles();
-    const bool hasQueues = field != nullptr && playback_->replay()->replicas;
+    const bool hasQueues = scene_.showsQueues();
     if (std::exchange(appearance_.underServersIsTaken, hasQueues) != hasQueues) {
         if (following_) {
-            fit(scene_.bounds(), largestFitScale);
+            fitAll();
         }
         invalidate();
     }
@@ -114,7 +114,7 @@ void Canvas::fit(const QRectF& bounds, double largestScale) {
 
 void Canvas::fitAll() {
     following_ = true;
-    fit(scene_.bounds(), largestFitScale);
+    fit(scene_.bounds(), scene_.showsQueues() ? 2 * largestFitScale : largestFitScale);
 }
 
 void Canvas::fitSelection() {
@@ -182,7 +182,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     if (const ParticleField* field = scene_.particles()) {
         paintParticles(painter, field->at(playback_->progress()), view_);
-        if (playback_->replay()->replicas) {
+        if (scene_.showsQueues()) {
             paintReplicas(painter, *playback_->replay(), scene_.diagram(), playback_->simulatedSeconds(), view_);
         }
     }

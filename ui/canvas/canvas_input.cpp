@@ -35,7 +35,7 @@ bool Canvas::event(QEvent* event) {
 
 QString Canvas::describe(QPointF pixel) const {
     const Design& design = document_->design();
-    if (cutLabelRect(scene_.annotations(), view_).contains(pixel)) {
+    if (appearance_.showsCut() && cutLabelRect(scene_.annotations(), view_).contains(pixel)) {
         return tr("The dashed line encloses half of the servers.\nClick to see the links that cross it.");
     }
     if (const Node* node = scene_.diagram().nodeAt(view_.toDiagram(pixel));
@@ -66,7 +66,7 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::MiddleButton || (event->button() == Qt::LeftButton && spaceHeld_)) {
         panningFrom_ = event->position();
         setCursor(Qt::ClosedHandCursor);
-    } else if (event->button() == Qt::LeftButton && !appearance_.underServersIsTaken &&
+    } else if (event->button() == Qt::LeftButton && appearance_.showsCut() &&
                cutLabelRect(scene_.annotations(), view_).contains(event->position())) {
         Q_EMIT cutLabelClicked();
     } else if (event->button() == Qt::LeftButton) {

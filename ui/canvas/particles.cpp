@@ -55,18 +55,25 @@ ParticleField::ParticleField(const Replay& replay, const Diagram& diagram) : rep
     }
 }
 
-QPolygonF ParticleField::trace(const Stream& stream, std::size_t path) const {
+void ParticleField::Track::append(const QPolygonF& piece) {
+    for (qsizetype i = 0; i < piece.size(); ++i) {
+        // The way through a switch has no length, so that particles never cover its name.
+        const double length = i == 0 ? 0 : QLineF(piece[i - 1], piece[i]).length();
+        distances.push_back((distances.empty() ? 0 : distances.back()) + length);
+    }
+    points += piece;
+}
+
+ParticleField::Track ParticleField::trace(const Stream& stream, std::size_t path) const {
     const Fabric& fabric = *replay_->fabric;
-    QPolygonF points;
+    Track track;
     if (stream.paths.empty()) {
         if (const Node* server = diagram_->find(fabric.nodes[std::max(stream.from, stream.to)].id)) {
-            points = curveBetween({standIn_.center().x(), standIn_.top()},
-                                  {server->rect.center().x(), server->rect.bottom()});
+            const QPointF gateway(standIn_.center().x(), standIn_.top());
+            const QPointF foot(server->rect.center().x(), server->rect.bottom());
+            track.append(stream.to < 0 ? curveBetween(foot, gateway) : curveBetween(gateway, foot));
         }
-        if (stream.to < 0) {
-            std::ranges::reverse(points);
-        }
-        return points;
+        return track;
     }
     for (const Arc arc : stream.paths[path]) {
         const QPolygonF piece = diagram_->pathOf(fabric.links[linkOf(arc)].id, fabric.nodes[fabric.from(arc)].id);
@@ -74,22 +81,30 @@ QPolygonF ParticleField::trace(const Stream& stream, std::size_t path) const {
         if (piece.isEmpty()) {
             return {};
         }
-        points += piece;
+        track.append(piece);
     }
-    return points;
+    return track;
 }
 
 const ParticleField::Track& ParticleField::trackOf(std::size_t stream, std::size_t path) const {
     const auto [entry, added] = tracks_.try_emplace({stream, path});
-    Track& track = entry->second;
     if (added) {
-        track.points = trace(replay_->recording->streams[stream], path);
-        track.distances = {0};
-        for (qsizetype i = 1; i < track.points.size(); ++i) {
-            track.distances.push_back(track.distances.back() + QLineF(track.points[i - 1], track.points[i]).length());
+        entry->second = trace(replay_->recording->streams[stream], path);
+    }
+    return entry->second;
+}
+
+QRectF ParticleField::stage() const {
+    QRectF bounds = standIn_;
+    for (std::size_t index = 0; index < replay_->recording->streams.size(); ++index) {
+        const Stream& stream = replay_->recording->streams[index];
+        bounds |= trackOf(index, 0).points.boundingRect();
+        for (const NodeIndex end : {stream.from, stream.to}) {
+            const Node* node = end < 0 ? nullptr : diagram_->find(replay_->fabric->nodes[end].id);
+            bounds |= node != nullptr ? node->rect : QRectF();
         }
     }
-    return track;
+    return bounds;
 }
 
 double ParticleField::fullRate(const Stream& stream) const {

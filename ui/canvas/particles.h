@@ -24,6 +24,8 @@ public:
     std::vector<float> wireLoads(int bucket) const;
     static int bucketAt(double progress);
 
+    /// The part of the diagram that the traffic touches.
+    QRectF stage() const;
     /// Where to draw the gateway of a design that has none; else null.
     QRectF standInGateway() const { return standIn_; }
     std::vector<QPolygonF> standInLinks() const;
@@ -32,11 +34,12 @@ private:
     struct Track {
         QPolygonF points;
         std::vector<double> distances; ///< From the start to each point.
+        void append(const QPolygonF& piece);
         QPointF at(double share) const;
     };
 
     const Track& trackOf(std::size_t stream, std::size_t path) const;
-    QPolygonF trace(const Stream& stream, std::size_t path) const;
+    Track trace(const Stream& stream, std::size_t path) const;
     /// The rate at which a stream shows every particle that it can.
     double fullRate(const Stream& stream) const;
 

@@ -93,7 +93,7 @@ void PointerTool::move(const Diagram& diagram, QPointF point) {
         showDrag(diagram, point);
     }
     if (gesture_ == Gesture::Marquee) {
-        feedback_.marquee = QRectF(start_, point).normalized();
+        feedback_.marquee = QRectF(start_, point).normalized().adjusted(0, 0, pixel_, pixel_);
     }
 }
 

@@ -29,7 +29,7 @@ Scene::Scene(Document& document, Playback& playback) : document_(&document), pla
 }
 
 QRectF Scene::bounds() const {
-    return particles() != nullptr ? diagram_->bounds | particles_->standInGateway() : diagram_->bounds;
+    return showsQueues() ? particles_->stage() : diagram_->bounds;
 }
 
 void Scene::redraw() {

@@ -17,7 +17,8 @@ public:
     const Annotations& annotations() const { return annotations_; }
     /// Null unless a replay is showing.
     const ParticleField* particles() const { return playback_->isShowing() ? &*particles_ : nullptr; }
-    /// The diagram, and anything that a replay adds to it.
+    bool showsQueues() const { return playback_->isShowing() && playback_->replay()->replicas; }
+    /// What is worth looking at: the whole diagram, or during inference the replicas and the way to them.
     QRectF bounds() const;
     /// Whether it shows the design as it is now, with its analysis.
     bool isCurrent() const { return !document_->isChecking() && !drawing_.isRunning() && !annotating_.isRunning(); }

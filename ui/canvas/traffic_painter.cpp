@@ -100,12 +100,15 @@ void paintParticles(QPainter& painter, const std::vector<Particle>& particles, c
     std::map<QRgb, QPixmap> sprites;
     for (const Particle& particle : particles) {
         const QColor colour = colourOf(particle.kind, particle.rail);
-        const int size = particle.kind == StreamKind::Request ? radius + 2 : radius;
+        const int size = particle.kind == StreamKind::Reply ? radius * 3 / 4 : radius;
         QPixmap& sprite = sprites[colour.rgb()];
         if (sprite.isNull()) {
             sprite = spriteOf(colour, size, painter.device()->devicePixelRatioF());
         }
-        painter.drawPixmap(view.toPixels(particle.position) - QPointF(size, size), sprite);
+        // Requests and tokens keep to their own sides of a link.
+        const double aside = particle.kind == StreamKind::Request ? -0.45 * radius : 0.45 * radius;
+        const QPointF corner(particle.kind == StreamKind::Collective ? -size : aside - size, -size);
+        painter.drawPixmap(view.toPixels(particle.position) + corner, sprite);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/ports.h"
+#include "ui/diagram/labels.h"
 #include "ui/diagram/layout.h"
 #include "ui/diagram/wiring.h"
 #include "ui/theme/text.h"
@@ -109,6 +110,7 @@ Diagram buildDiagram(const Design& design, const Fabric& fabric, const std::stop
         throwIfStopped(stop);
         diagram.nodes.push_back(describe(design, fabric, device));
     }
+    addLabels(diagram);
     diagram.rails = fabric.gpuNetwork().structure.rails;
     const std::vector<UnitLayout> units = layOut(diagram, design, fabric);
     throwIfStopped(stop);

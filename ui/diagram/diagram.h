@@ -25,8 +25,9 @@ struct Node {
     PartKind kind = PartKind::Server;
     QRectF rect;
     QString name;
-    QString ports; ///< Of a switch: "16/64".
-    int tier = -1; ///< In the GPU network.
+    QStringList labels; ///< The name, and ever shorter forms of it.
+    QString ports;      ///< Of a switch: "16/64".
+    int tier = -1;      ///< In the GPU network.
     int rail = -1;
     int unit = -1;
     int gpus = 0;

@@ -12,30 +12,6 @@ namespace {
 
 constexpr int leastTextPixels = 9;
 
-/// The whole name, then ever shorter ends of it: the end is what tells devices of one kind apart.
-QStringList formsOf(const Node& node) {
-    QStringList forms = {node.name};
-    for (qsizetype i = 1; i < node.name.size(); ++i) {
-        const QChar before = node.name[i - 1];
-        if (node.name[i].isLetterOrNumber() && !before.isLetterOrNumber() && !before.isSurrogate()) {
-            forms.append(node.name.mid(i));
-        }
-    }
-    const QString last = forms.back();
-    qsizetype digits = last.size();
-    while (digits > 0 && last[digits - 1].isDigit()) {
-        --digits;
-    }
-    if (last.size() - digits > 6 || last.size() > 12 || digits == last.size()) {
-        if (last.size() > 6) {
-            forms.append("…" + last.right(5));
-        }
-    } else if (digits > 0) {
-        forms.append(last.mid(digits));
-    }
-    return forms;
-}
-
 void paintGpus(QPainter& painter, const Node& node, const View& view) {
     const QRectF area = view.toPixels(node.gpuArea());
     painter.setPen(Qt::NoPen);
@@ -114,7 +90,7 @@ void paintNode(QPainter& painter, const Node& node, const View& view, bool selec
     painter.drawRoundedRect(rect, radius, radius);
     painter.setOpacity(node.health == 0 ? 0.35 : 1);
     QRectF label = rect.adjusted(2, 0, -2, 0);
-    QStringList forms = formsOf(node);
+    QStringList forms = node.labels;
     double textSize = std::min(rect.height() * 0.38, 14 * view.magnification);
     if (node.kind == PartKind::Server) {
         paintGpus(painter, node, view);

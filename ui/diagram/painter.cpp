@@ -203,6 +203,8 @@ void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& 
     paintTierLabels(painter, annotations, view);
     if (!appearance.underServersIsTaken) {
         paintCaptions(painter, diagram, view);
+    }
+    if (appearance.showsCut()) {
         paintCut(painter, annotations, view);
     }
 }

@@ -15,6 +15,9 @@ struct Appearance {
     std::vector<float> wireLoads; ///< By wire; empty when nothing is playing.
     Selection selection;
     bool underServersIsTaken = false; ///< Leaves out the captions and the cut, to make room for queues.
+
+    /// Its amber would read as a load.
+    bool showsCut() const { return !underServersIsTaken && colourBy != ColourBy::Load; }
 };
 
 void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& annotations,

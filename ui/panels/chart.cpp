@@ -39,7 +39,7 @@ QAbstractAxis* makeAxis(const ChartAxis& spec, double dataMost, bool vertical) {
     for (const auto& [value, label] : ticks) {
         axis->append(label, value);
     }
-    axis->setRange(ticks.front().first, std::max(spec.most, ticks.back().first) * (vertical ? 1.04 : 1));
+    axis->setRange(ticks.front().first, std::max(spec.most, ticks.back().first));
     axis->setTitleText(spec.title);
     axis->setTitleFont(interfaceFont(11));
     axis->setTitleBrush(theme().muted);
@@ -59,7 +59,7 @@ public:
     explicit PlotView(Chart& owner) : owner_(&owner), cursor_(new QWidget(this)) {
         chart()->legend()->hide();
         chart()->setBackgroundVisible(false);
-        chart()->setMargins({0, 0, 12, 0});
+        chart()->setMargins({0, 8, 20, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
         setBackgroundBrush(theme().card);
         setRenderHint(QPainter::Antialiasing);

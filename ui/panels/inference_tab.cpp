@@ -84,7 +84,7 @@ InferenceTab::InferenceTab()
       policy_(
           makeCombo(tr("Gateway policy"), {tr("Round-robin"), tr("Random"), tr("Least requests"), tr("Queue depth")})),
       source_(makeCombo(tr("Requests"), {tr("Poisson"), tr("Trace file…")})),
-      rate_(makeSpin<QDoubleSpinBox>(tr("Arrival rate"), tr(" a second"), 0.1, 99999, 24)),
+      rate_(makeSpin<QDoubleSpinBox>(tr("Arrival rate"), tr(" a second"), 0.1, 99999, 30)),
       count_(makeSpin<QSpinBox>(tr("Number of requests"), tr(" requests"), 1, limits::requests, 1000)),
       inputTokens_(
           makeSpin<QSpinBox>(tr("Longest prompt; the shortest is half of it"), tr(" tokens in"), 1, 999999, 4000)),

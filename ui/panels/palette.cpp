@@ -25,7 +25,7 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
-        return {180, index.data(Summary).isValid() ? 48 : 28};
+        return {180, index.data(Summary).isValid() ? 46 : 27};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -46,9 +46,9 @@ public:
         painter->setPen(byKeyboard ? QPen(theme().accent) : QPen(Qt::NoPen));
         painter->setBrush(option.state.testFlag(QStyle::State_MouseOver) ? theme().cardHover : theme().card);
         painter->drawRoundedRect(card, 6, 6);
-        index.data(Qt::DecorationRole).value<QIcon>().paint(painter, QRect(card.topLeft() + QPoint(8, 8), pictureSize));
-        write(card.adjusted(52, 4, -2, -21), index.data().toString(), interfaceFont(13, QFont::Medium), theme().text);
-        write(card.adjusted(52, 23, -2, -4), index.data(Summary).toString(), interfaceFont(11), theme().muted);
+        index.data(Qt::DecorationRole).value<QIcon>().paint(painter, QRect(card.topLeft() + QPoint(8, 7), pictureSize));
+        write(card.adjusted(52, 4, -2, -19), index.data().toString(), interfaceFont(13, QFont::Medium), theme().text);
+        write(card.adjusted(52, 22, -2, -3), index.data(Summary).toString(), interfaceFont(11), theme().muted);
     }
 };
 

@@ -41,7 +41,7 @@ const Theme& theme() {
                             .gpu = 0x6BB286,
                             .wire = 0x8794A8,
                             .rails = {0x56B4E9, 0xE69F00, 0x2FBF8F, 0xF0E442, 0xD67FB0, 0xFF7A45, 0x9D8CFF, 0xB0C0CE},
-                            .loads = {0x3B465A, 0x5566D6, 0xB45FC4, 0xF5854F, 0xFFDD55}};
+                            .loads = {0x4A566C, 0x6577E6, 0xB45FC4, 0xF5854F, 0xFFDD55}};
     return dark;
 }
 
@@ -52,7 +52,7 @@ QColor faded(QColor colour, double opacity) {
 
 QFont interfaceFont(int pixels, QFont::Weight weight) {
     QFont font("Inter");
-    font.setStyleHint(QFont::SansSerif);
+    font.setStyleHint(QFont::SansSerif, QFont::NoSubpixelAntialias);
     font.setHintingPreference(QFont::PreferVerticalHinting);
     font.setPixelSize(pixels);
     font.setWeight(weight);

@@ -8,7 +8,7 @@
 
 namespace railyard {
 
-Banner::Banner(QWidget& over) : QFrame(&over), label_(makeWrappingLabel()) {
+Banner::Banner(QWidget* over) : QFrame(over), over_(over), label_(makeWrappingLabel()) {
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QToolButton* close = makeButton(tr("Close"), "icon");
     close->setIcon(QIcon(":/icons/close.svg"));
@@ -22,7 +22,9 @@ Banner::Banner(QWidget& over) : QFrame(&over), label_(makeWrappingLabel()) {
     fading_.setInterval(4000);
     connect(&fading_, &QTimer::timeout, this, &QWidget::hide);
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
-    over.installEventFilter(this);
+    if (over != nullptr) {
+        over->installEventFilter(this);
+    }
     hide();
 }
 
@@ -54,9 +56,12 @@ void Banner::present(const QString& text, const char* role) {
 }
 
 void Banner::place() {
+    if (over_ == nullptr) {
+        return;
+    }
     const int wanted = label_->fontMetrics().size(0, label_->text()).width() + 64;
-    const int across = std::min({wanted, 860, parentWidget()->width() - 32});
-    setGeometry((parentWidget()->width() - across) / 2, 10, across, heightForWidth(across));
+    const int across = std::min({wanted, 860, over_->width() - 32});
+    setGeometry((over_->width() - across) / 2, 10, across, heightForWidth(across));
 }
 
 bool Banner::eventFilter(QObject* /*watched*/, QEvent* event) {

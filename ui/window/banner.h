@@ -1,4 +1,4 @@
-// Errors, notes and progress, shown in place over the top of the canvas rather than in a modal box.
+// Errors, notes and progress, shown in place rather than in a modal box.
 #pragma once
 
 #include <QFrame>
@@ -12,7 +12,8 @@ class Banner : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Banner(QWidget& over);
+    /// Floats over a widget; with none, it is for a layout to place.
+    explicit Banner(QWidget* over = nullptr);
 
     /// These two stay until they are closed or replaced.
     void showError(const QString& text);
@@ -27,6 +28,7 @@ private:
     void present(const QString& text, const char* role);
     void place();
 
+    QWidget* over_;
     QLabel* label_;
     QTimer fading_;
 };

@@ -47,9 +47,7 @@ void DesignFiles::adopt(Arrival arrival) {
     path_ = arrival.path;
     title_ = arrival.title;
     document_->replace(std::move(arrival.design), !arrival.worthSaving);
-    if (!arrival.notes.isEmpty()) {
-        banner_->showNotice(arrival.notes.join('\n'));
-    }
+    Q_EMIT arrived(arrival.notes);
     Q_EMIT titleChanged();
 }
 

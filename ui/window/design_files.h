@@ -43,6 +43,8 @@ public:
 
 Q_SIGNALS:
     void titleChanged();
+    /// Another design is open. The notes say what an import assumed.
+    void arrived(const QStringList& notes);
 
 private:
     struct Arrival {

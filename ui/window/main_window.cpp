@@ -26,7 +26,7 @@ constexpr const char* lastDesignKey = "lastDesign";
 } // namespace
 
 MainWindow::MainWindow()
-    : canvas_(new Canvas(document_, playback_)), banner_(new Banner(*canvas_)), files_(document_, *banner_),
+    : canvas_(new Canvas(document_, playback_)), banner_(new Banner(canvas_)), files_(document_, *banner_),
       health_(new HealthPanel(document_)), inspector_(new Inspector(document_)),
       scenario_(new ScenarioPanel(document_, playback_)) {
     addPanels();
@@ -71,8 +71,24 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::addPanels() {
+    // An import's notes stay to be read beside the diagram, so they must not cover it.
+    auto* notes = new Banner;
+    notes->setAccessibleName(tr("Import notes"));
+    connect(&files_, &DesignFiles::arrived, notes, [notes](const QStringList& lines) {
+        if (lines.isEmpty()) {
+            notes->hide();
+        } else {
+            notes->showNotice(lines.join('\n'));
+        }
+    });
+    auto* stage = new QWidget;
+    auto* stageLayout = new QVBoxLayout(stage);
+    stageLayout->setContentsMargins(0, 0, 0, 0);
+    stageLayout->setSpacing(0);
+    stageLayout->addWidget(notes);
+    stageLayout->addWidget(canvas_, 1);
     auto* middle = new QSplitter(Qt::Vertical);
-    middle->addWidget(canvas_);
+    middle->addWidget(stage);
     middle->addWidget(scenario_);
     middle->setCollapsible(0, false);
     middle->setStretchFactor(0, 1);

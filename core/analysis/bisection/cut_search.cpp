@@ -2,6 +2,7 @@
 
 #include "core/analysis/bisection/refinement.h"
 #include "core/base/error.h"
+#include "core/base/random.h"
 
 #include <metis.h>
 
@@ -60,6 +61,14 @@ Sides partitionWithMetis(const CutGraph& graph, int seed) {
     METIS_PartGraphRecursive(&vertices, &constraints, offsets.data(), targets.data(), vertexWeights.data(), nullptr,
                              edgeWeights.data(), &parts, nullptr, nullptr, options.data(), &cut, assignment.data());
     return {assignment.begin(), assignment.end()};
+}
+
+/// On a small graph METIS gives much the same start whatever its seed.
+Sides partitionAtRandom(const CutGraph& graph, int seed) {
+    Random random(seed);
+    Sides sides(graph.size());
+    std::ranges::generate(sides, [&] { return random.below(2); });
+    return sides;
 }
 
 /// With the switches placed, each server has a cost on either side, and the best half is those that side 0 suits most.
@@ -151,7 +160,7 @@ void CutSearch::tryPartitions(Capacity lowerBound) {
     polish(sides_);
     const int attempts = std::clamp(partitionBudget / static_cast<int>(edgeCount(*graph_)), 2, 96);
     for (int seed = 0; seed < attempts && capacity_ > lowerBound; ++seed) {
-        polish(partitionWithMetis(*graph_, seed));
+        polish(seed % 3 == 2 ? partitionAtRandom(*graph_, seed) : partitionWithMetis(*graph_, seed));
     }
 }
 

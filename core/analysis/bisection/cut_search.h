@@ -12,7 +12,8 @@ public:
 
     /// Puts the first half of the server vertices in `order` on side 0.
     void tryOrder(const std::vector<int>& order);
-    /// Tries METIS's partitions, refined by moving one device at a time, until a cut is as narrow as `lowerBound`.
+    /// Tries METIS's partitions and some random ones, refined by moving one device at a time, until a cut is as narrow
+    /// as `lowerBound`.
     void tryPartitions(Capacity lowerBound);
     /// These two prove the cut the narrowest, and return false if there are too many cases to try.
     bool tryEverySwitchPlacement();

@@ -31,6 +31,12 @@ std::vector<Problem> findUnreachableServers(const RuleInput& input) {
     const auto largest = std::ranges::max_element(sizes, {}, [](const auto& entry) { return entry.second; });
     std::erase_if(servers,
                   [&](NodeIndex server) { return largest->second > 1 && component[server] == largest->first; });
+    const auto isUnwired = [&](NodeIndex server) { return input.network.neighbours(server).empty(); };
+    if (std::ranges::all_of(servers, isUnwired)) {
+        return {{.title = fmt::format("{} not wired", counted(servers.size(), "server is", "servers are")),
+                 .consequence = "A server without a link on the GPU network cannot share a job with the others.",
+                 .devices = servers}};
+    }
     return {{.title = fmt::format("{} cannot reach the others", counted(servers.size(), "server")),
              .consequence = fmt::format("The {} network is in {} pieces, so no job can span it.",
                                         roleTitle(network.role), formatNumber(sizes.size())),

@@ -122,7 +122,7 @@ std::vector<int> orderOfNodes(const IbDump& dump, const std::vector<Home>& homes
     std::vector<std::string> keys;
     std::vector<int> order;
     for (int i = 0; i < std::ssize(dump.nodes); ++i) {
-        keys.push_back((dump.nodes[i].isSwitch ? "c" : "a") + homes[i].device);
+        keys.push_back((dump.nodes[i].isSwitch ? "c" : "a") + lowercased(homes[i].device));
         if (!isAggregationNode(dump.nodes[i])) {
             order.push_back(i);
         }

@@ -63,9 +63,9 @@ public:
         validate(draft_.design());
         Imported imported{.design = draft_.design(), .notes = survey_.notes};
         if (untyped_ > 0) {
-            imported.notes.push_back(
-                fmt::format("{} no known type; each is given a plain GPU for every NIC, with the figures of an H100.",
-                            counted(untyped_, "server has", "servers have")));
+            imported.notes.push_back(fmt::format(
+                "{} no known type; each is given a plain GPU for every NIC slot, with the figures of an H100.",
+                counted(untyped_, "server has", "servers have")));
         }
         if (!tooSmall_.empty()) {
             imported.notes.push_back(fmt::format("The type given has too few NIC slots for {}.", listed(tooSmall_)));

@@ -1,0 +1,28 @@
+# Each NAME_test.cpp is one Qt Test program, and one CTest test named by its path.
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+
+add_library(railyard_test_support STATIC support/fabrics.cpp)
+target_link_libraries(railyard_test_support PUBLIC railyard_core Qt6::Test)
+target_compile_definitions(railyard_test_support PUBLIC QT_NO_KEYWORDS RAILYARD_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+add_library(railyard_window_driver STATIC support/window_driver.cpp)
+target_link_libraries(railyard_window_driver PUBLIC railyard_ui railyard_test_support)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(source ${tests})
+    get_filename_component(program ${source} NAME_WE)
+    string(REPLACE "_test.cpp" "" name ${source})
+    add_executable(${program} ${source})
+    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${program} PRIVATE $<IF:$<BOOL:$<FILTER:${source},INCLUDE,^ui/>>,railyard_window_driver,railyard_test_support>)
+    add_test(NAME ${name} COMMAND ${program})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 600)
+endforeach()
+
+# The offscreen platform cannot carry a drag.
+set_tests_properties(ui/window/gestures PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=minimal)
+# CTest then lists it as skipped.
+set_tests_properties(core/io/public_data PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +:")
+
+target_compile_definitions(command_line_test PRIVATE RAILYARD_CLI="$<TARGET_FILE:railyard-cli>")
+add_dependencies(command_line_test railyard-cli)

@@ -1,0 +1,139 @@
+#include "tests/support/fabrics.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+struct Finished {
+    int status = 0;
+    QString out;
+    QString err;
+    QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
+};
+
+} // namespace
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase() {
+        QCOMPARE(run("new rail-optimized --server dgx-h100 --switch qm9700 --servers 16 --servers-per-leaf 8 "
+                     "--oversubscription 2:1 -o a.railyard")
+                     .status,
+                 0);
+    }
+
+    void checkPrintsTheContractsKeys() {
+        const QJsonDocument report = run("check a.railyard --json").json();
+        for (const auto& [key, count] : std::map<QString, int>{
+                 {"servers", 16}, {"gpus", 128}, {"adapters", 128}, {"switches", 17}, {"links", 192}}) {
+            QCOMPARE(report[key].toInt(), count);
+        }
+        const QJsonValue network = report["networks"][0];
+        QCOMPARE(network["role"].toString(), "gpu");
+        QCOMPARE(network["switches_by_tier"].toArray(), QJsonArray({16, 1}));
+        QCOMPARE(network["links_by_tier"].toArray(), QJsonArray({128, 64}));
+        QCOMPARE(network["oversubscription"].toDouble(), 2.0);
+        QCOMPARE(network["bisection"]["lower_gbps"].toDouble(), 12800.0);
+        QCOMPARE(network["bisection"]["upper_gbps"].toDouble(), 12800.0);
+        QCOMPARE(network["bisection"]["side"].toArray().size(), 16);
+        VERIFY_CONTAINS(run("check a.railyard --how").out, "32 × 400G = 12.8 Tb/s");
+    }
+
+    void anErrorInTheDesignIsStatusOne() {
+        const Finished broken = run("check --fail spine01 a.railyard --json");
+        QCOMPARE(broken.status, 1);
+        const QJsonValue problem = broken.json()["problems"][0];
+        QCOMPARE(problem["rule"].toString(), "unreachable");
+        QCOMPARE(problem["severity"].toString(), "error");
+        QCOMPARE(problem["devices"].toArray().size(), 8);
+    }
+
+    void aCollectiveGivesAResultForEachSize() {
+        const QJsonValue results =
+            run("simulate a.railyard all-reduce --bytes 4096,1GiB --ideal --slow gpu02:nic0=0.5 --json")
+                .json()["results"];
+        QCOMPARE(results[0]["bytes"].toInt(), 4096);
+        QCOMPARE(results[1]["algorithm"].toString(), "ring");
+        VERIFY_NEAR(results[1]["busbw_GBps"].toDouble(), 200.0, 1e-9);
+        VERIFY_NEAR(results[1]["algbw_GBps"].toDouble() * results[1]["time_us"].toDouble() * 1e3, 0x1p30, 1e-9);
+        VERIFY_CONTAINS(results[1]["bottleneck"].toString(), "gpu02 nic0");
+    }
+
+    void inferenceRepeatsWithItsSeed() {
+        const QString command =
+            "simulate a.railyard inference --model llama-3.1-8b --replicas 4 --policy queue-depth --input-tokens 900 "
+            "--output-tokens 20 --count 200 --rate 60 --json --seed ";
+        const Finished first = run(command + "5");
+        QCOMPARE(first.json()["completed"].toInt(), 200);
+        QVERIFY(first.json()["ttft_ms"]["p99"].toDouble() > first.json()["itl_ms"]["mean"].toDouble());
+        VERIFY_CONTAINS(first.err, "unlimited front-end");
+        QCOMPARE(run(command + "5").out, first.out);
+        QVERIFY(run(command + "6").out != first.out);
+    }
+
+    void exportsNeedNoDisplayAndCablesComeBack() {
+        QCOMPARE(run("export a.railyard --format png -o a.png").err, "");
+        QVERIFY(contentOf("a.png").startsWith("\x89PNG"));
+        QCOMPARE(run("export a.railyard --format cables -o a.csv").status, 0);
+        QCOMPARE(run("import a.csv -o b.railyard --json").json()["gpus"].toInt(), 128);
+    }
+
+    void badInputIsStatusTwoAndTouchesNothing() {
+        const QByteArray before = contentOf("a.railyard");
+        const std::map<QString, QString> causes = {
+            {"chekc a.railyard", "check"},
+            {"check absent.railyard", "absent.railyard: cannot be read"},
+            {"check a.railyard --fail gpu1", "gpu01"},
+            {"check a.railyard --slow gpu01=2", "fraction"},
+            {"new rail-optimized --servers 0 -o a.railyard", "servers"},
+            {"new rail-optimized --servers many -o a.railyard", "--servers"},
+            {"new rail-optimized --servers 4 --switch qm970 -o a.railyard", "qm9700"},
+            {"new rail-optimized --servers 4 -o absent/a.railyard", "cannot be written"},
+            {"import a.railyard -o a.railyard", "neither"},
+            {"export a.railyard --format svgz -o a.railyard", "svg"},
+            {"simulate a.railyard all-reduce --bytes lots", "lots"},
+            {"simulate a.railyard all-reduce --tp 2", "--tp does not apply"},
+            {"simulate a.railyard inference --model llama-3.1-8b", "--requests"}};
+        for (const auto& [command, cause] : causes) {
+            const Finished refused = run(command);
+            QCOMPARE(refused.status, 2);
+            QCOMPARE(refused.out, "");
+            VERIFY_CONTAINS(refused.err, cause);
+        }
+        QCOMPARE(contentOf("a.railyard"), before);
+    }
+
+private:
+    Finished run(const QString& command) const {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+            environment.remove(name);
+        }
+        QProcess process;
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(folder_.path());
+        process.start(RAILYARD_CLI, command.split(' '));
+        process.waitForFinished(-1);
+        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
+                process.readAllStandardError()};
+    }
+
+    QByteArray contentOf(const QString& name) const {
+        QFile file(folder_.filePath(name));
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    }
+
+    QTemporaryDir folder_;
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "command_line_test.moc"

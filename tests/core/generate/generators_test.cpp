@@ -1,0 +1,86 @@
+#include "core/analysis/analysis.h"
+#include "core/base/random.h"
+#include "core/generate/layers.h"
+#include "core/generate/topologies.h"
+#include "core/model/device_edits.h"
+#include "tests/support/fabrics.h"
+
+using namespace railyard;
+using namespace railyard::test;
+
+class GeneratorsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void countsMatchNvidiasSuperPodTables() {
+        // The compute fabrics of the DGX SuperPOD H100 and B200 reference architectures.
+        const std::map<int, std::pair<std::vector<int>, std::vector<int>>> published = {
+            {31, {{8, 4}, {248, 256}}},      {64, {{16, 8}, {512, 512}}},
+            {95, {{24, 16}, {760, 768}}},    {128, {{32, 16}, {1024, 1024}}},
+            {256, {{64, 32}, {2048, 2048}}}, {512, {{128, 128, 64}, {4096, 4096, 4096}}}};
+        for (const auto& [servers, counts] : published) {
+            const Analysis analysis = analyse(compileFabric(railDesign(servers)));
+            QCOMPARE(analysis.networks[0].switchesByTier, counts.first);
+            QCOMPARE(analysis.networks[0].linksByTier, counts.second);
+        }
+    }
+
+    void thePreviewIsWhatGetsBuiltAndDrawsNoProblem() {
+        Random random(7);
+        const Topology& rails = topology("rail-optimized");
+        int built = 0;
+        for (int trial = 0; trial < 120; ++trial) {
+            const FabricRequest request{.servers = 1 + random.below(150),
+                                        .server = std::array{"", "dgx-h100", "hgx-h100"}[random.below(3)],
+                                        .radix = 4 + random.below(40),
+                                        .oversubscription = 1 + random.below(6) / 2.0,
+                                        .gateway = random.below(4) == 0};
+            FabricPlan plan;
+            if (!refusalOf([&] { plan = rails.plan(request, builtInCatalog()); }).isEmpty()) {
+                continue;
+            }
+            const Design design = rails.build(request, builtInCatalog());
+            QCOMPARE(refusalOf([&] { validate(design); }), "");
+            const Analysis analysis = analyse(compileFabric(design));
+            QCOMPARE(analysis.counts.gpus, plan.gpus);
+            QCOMPARE(analysis.networks[0].switchesByTier, plan.switchesByTier);
+            QCOMPARE(analysis.networks[0].linksByTier, plan.linksByTier);
+            QVERIFY2(analysis.problems.empty(), analysis.problems.empty() ? "" : analysis.problems[0].title.c_str());
+            ++built;
+        }
+        QVERIFY(built > 60);
+    }
+
+    void anImpossibleRequestSaysWhatWouldFit() {
+        VERIFY_REFUSED(railDesign(0), "servers");
+        VERIFY_REFUSED(railDesign(64, 40), "1 to 32 servers");
+        // 64 pods of 4 units of 32.
+        VERIFY_REFUSED(railDesign(9000), "at most 8,192 servers");
+    }
+
+    void railsSplitServersThatOneLeafCannotHold() {
+        Draft draft(builtInCatalog());
+        const std::vector<DeviceId> servers = addDevices(draft, *builtInCatalog().findPart("dgx-h100"), 64);
+        const std::vector<DeviceId> leaves =
+            addRails(draft, servers, *builtInCatalog().findPart("qm9700"), RailCount::All);
+        QCOMPARE(leaves.size(), 16U);
+        QCOMPARE(addSpineLayer(draft, leaves, 1).size(), 8U);
+        QCOMPARE(draft.design().links().size(), 1024);
+    }
+
+    void aSecondSpineLayerReplacesTheFirst() {
+        Draft draft(railDesign(64), builtInCatalog());
+        std::vector<DeviceId> leaves;
+        for (int i = 1; i <= 16; ++i) {
+            leaves.push_back(idOf(draft.design(), fmt::format("leaf{:02}", i)));
+        }
+        addSpineLayer(draft, leaves, 4);
+        const Analysis analysis = analyse(compileFabric(draft.design()));
+        QCOMPARE(analysis.counts.switches, 16 + 2);
+        QCOMPARE(*analysis.networks[0].oversubscription.worst, 4.0);
+        VERIFY_REFUSED(addSpineLayer(draft, leaves, 0.5), "64 uplinks");
+    }
+};
+
+QTEST_GUILESS_MAIN(GeneratorsTest)
+#include "generators_test.moc"

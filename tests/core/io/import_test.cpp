@@ -1,0 +1,152 @@
+#include "core/analysis/analysis.h"
+#include "core/generate/topologies.h"
+#include "core/io/export/cable_list.h"
+#include "core/io/files.h"
+#include "core/io/import/import.h"
+#include "core/model/device_edits.h"
+#include "tests/support/fabrics.h"
+
+#include <sstream>
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+QString fixture(const QString& name) {
+    return QString::fromStdString(readFile(RAILYARD_TEST_DATA "/" + name.toStdString()));
+}
+
+Imported read(const QString& text, const ImportOptions& options = {}) {
+    return importText(text.toStdString(), options, builtInCatalog());
+}
+
+QString notesOf(const Imported& imported) {
+    return QString::fromStdString(listed(imported.notes, 9));
+}
+
+QString cablesOf(const Design& design) {
+    std::ostringstream out;
+    writeCableList(out, compileFabric(design));
+    return QString::fromStdString(out.str());
+}
+
+} // namespace
+
+class ImportTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aDumpBecomesHostsSwitchesAndLinks() {
+        const Imported imported = read(fixture("two_rails.ibnetdiscover"));
+        const Analysis analysis = analyse(compileFabric(imported.design));
+        // Three named hosts and two adapters with factory names. The parallel pair and the loopback stay; SHARP's link
+        // goes.
+        QCOMPARE(analysis.counts.servers, 5);
+        QCOMPARE(analysis.counts.adapters, 8);
+        QCOMPARE(analysis.counts.links, 12);
+        QCOMPARE(analysis.networks[0].switchesByTier, (std::vector{2, 1}));
+        // leaf-b has 400 + 400 + 200 + 200 down, and 400 up.
+        QCOMPARE(*analysis.networks[0].oversubscription.worst, 3.0);
+        VERIFY_CONTAINS(cablesOf(imported.design), "node3,HCA-5,server,leaf-b,3,switch,200,gpu,ib");
+        QVERIFY(imported.design.findDevice("Spine #1 = top") != nullptr);
+        VERIFY_CONTAINS(notesOf(imported), "2 adapters have a factory");
+    }
+
+    void twoWaysOfNamingAdaptersGiveTheSameRails() {
+        const Fabric fabric = compileFabric(read(fixture("two_rails.ibnetdiscover")).design);
+        QCOMPARE(fabric.gpuNetwork().structure.rail[nodeOf(fabric, "leaf-b")], 1);
+        QCOMPARE(fabric.gpuNetwork().structure.units.size(), 1U);
+        QCOMPARE(std::ranges::count(analyse(fabric).problems, "rail-mismatch", &Problem::rule), 0);
+    }
+
+    void aServerTypeFillsInNamedHostsOnly() {
+        const Design design = read(fixture("two_rails.ibnetdiscover"), {.server = "dgx-h100"}).design;
+        QCOMPARE(countParts(compileFabric(design)).gpus, 3 * 8 + 2);
+        VERIFY_CONTAINS(cablesOf(design), "node1,mlx5_4,dgx-h100");
+    }
+
+    void aTerminalsDamageChangesNothing() {
+        const QString dump = fixture("two_rails.ibnetdiscover");
+        for (const QString& variant :
+             {QString(dump).remove('\t'), QString(dump).replace("\n", "\r\n"), QString(dump).replace("\n", "\r"),
+              QString(dump).replace("[33]\t", "[33][ext 3]\t"),
+              "Switches will reboot at 9\n" + dump + "[admin@login ~]$ "}) {
+            QVERIFY(read(variant).design == read(dump).design);
+        }
+    }
+
+    void hostsThatShareANameAreNotMerged() {
+        const Design design = read(fixture("two_rails.ibnetdiscover").replace("node2", "node1")).design;
+        QCOMPARE(countParts(compileFabric(design)).servers, 4 + 1 + 2);
+    }
+
+    void thePortListIsReadToo() {
+        const Imported imported = read(fixture("ports.ibnetdiscover"), {.speed = Bandwidth::fromGbps(56)});
+        const Counts counts = countParts(compileFabric(imported.design));
+        QCOMPARE(counts.links, 3);
+        QCOMPARE(counts.adapters, 2);
+        VERIFY_CONTAINS(cablesOf(imported.design), "node1,HCA-1/2,server,Edge # 1,2,switch,100,");
+        VERIFY_CONTAINS(cablesOf(imported.design), "node2,HCA-1,server,Edge # 1,4,switch,56,");
+        VERIFY_CONTAINS(notesOf(read(fixture("ports.ibnetdiscover"))), "1 link has no speed");
+    }
+
+    void aDumpCutAnywhereSaysSoOrLosesNoLink() {
+        const QString dump = fixture("two_rails.ibnetdiscover");
+        const QString whole = cablesOf(read(dump).design);
+        for (qsizetype length = dump.indexOf("\n[2]"); length < dump.size(); ++length) {
+            Imported imported;
+            const QString refusal = refusalOf([&] { imported = read(dump.left(length)); });
+            const QString said = refusal + notesOf(imported);
+            QVERIFY2(said.contains("incomplete") || said.contains("truncated") || cablesOf(imported.design) == whole,
+                     qPrintable(said));
+        }
+    }
+
+    void aContradictionNamesBothLines() {
+        QString dump = fixture("two_rails.ibnetdiscover");
+        VERIFY_REFUSED(read(dump.replace(dump.indexOf("\n[2]"), 4, "\n[1]")),
+                       "line 10: port 1 of MF0;leaf-a:MQM9700/U1 has another peer on line 9");
+        VERIFY_REFUSED(read("Dear diary"), "neither");
+    }
+
+    void aCableListReadsBackToTheSameFabric() {
+        const FabricRequest request{
+            .servers = 6, .server = "dgx-h100", .switchType = "qm9700", .serversPerLeaf = 3, .gateway = true};
+        Draft draft(topology("rail-optimized").build(request, builtInCatalog()), builtInCatalog());
+        const std::vector<std::string> names = {"=1+1", "'=quoted", "a,\"b\";c", "@Zürich", "#5"};
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            renameDevice(draft, DeviceId{static_cast<int>(i) + 1}, names[i]);
+        }
+        const QString cables = cablesOf(draft.design());
+        VERIFY_CONTAINS(cables, "\n'=1+1,nic0,dgx-h100,leaf01,1/1,qm9700,400,gpu,ib\r\n");
+        VERIFY_CONTAINS(cables, "\n\"a,\"\"b\"\";c\",nic0");
+        const Design back = read(cables).design;
+        QCOMPARE(cablesOf(back), cables);
+        for (const std::string& name : names) {
+            QVERIFY(back.findDevice(name) != nullptr);
+        }
+    }
+
+    void aCableListMayBeUntidy() {
+        const Imported imported = read(
+            "Hall 2;;;\n\nz node;Z_Port;a-node;A-PORT\nleaf1;1;gpu1;ib0\n;;;\nGPU1 ;ib0;Leaf1;1\nleaf1;2;gpu2;ib0\n");
+        QCOMPARE(imported.design.devices().size(), 3);
+        QCOMPARE(imported.design.links().size(), 2);
+        VERIFY_CONTAINS(notesOf(imported), "taken for switches");
+    }
+
+    void aBadCableListNamesItsLine() {
+        const QString start = "A-Node,A-Port,A-Type,Z-Node,Z-Port,Gbps\na,1,server,sw,1,400\n";
+        VERIFY_REFUSED(read(start + "b,1,server,sw,1,400"), "line 3: sw 1 already has another link");
+        VERIFY_REFUSED(read(start + "b,1,server,sw,2,quick"), "line 3: 'quick' is not a speed");
+        VERIFY_REFUSED(read(start + "b,1,dgx-h10,sw,2,400"), "dgx-h100");
+        VERIFY_REFUSED(read(start + "a,2,switch,sw,2,400"), "on an earlier line");
+        VERIFY_REFUSED(read(start + "b,1,server"), "Z-Node is empty");
+        VERIFY_REFUSED(read(start + "\"b,1,server,sw,2,400"), "never closed");
+        VERIFY_REFUSED(read("A-Node,A-Port,Z-Node\na,1,b"), "Z-Port");
+    }
+};
+
+QTEST_GUILESS_MAIN(ImportTest)
+#include "import_test.moc"

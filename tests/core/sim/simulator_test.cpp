@@ -1,0 +1,153 @@
+#include "core/base/random.h"
+#include "core/sim/simulator.h"
+#include "tests/support/fabrics.h"
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+struct Flow {
+    std::vector<Usage> usages;
+    double start = 0;
+    double bytes = 0;
+};
+
+/// Raises all rates together, a resource at a time, recomputing everything.
+std::vector<double> naiveRates(std::vector<double> left, const std::vector<Flow>& flows, std::vector<bool> rising) {
+    std::vector<double> rates(flows.size());
+    while (std::ranges::count(rising, true) > 0) {
+        std::vector<double> weight(left.size());
+        for (std::size_t i = 0; i < flows.size(); ++i) {
+            for (const Usage& usage : flows[i].usages) {
+                weight[usage.resource] += rising[i] ? usage.share : 0;
+            }
+        }
+        double rise = HUGE_VAL;
+        for (std::size_t r = 0; r < left.size(); ++r) {
+            rise = weight[r] > 0 ? std::min(rise, left[r] / weight[r]) : rise;
+        }
+        for (std::size_t r = 0; r < left.size(); ++r) {
+            left[r] -= rise * weight[r];
+        }
+        for (std::size_t i = 0; i < flows.size(); ++i) {
+            rates[i] += rising[i] ? rise : 0;
+            rising[i] = rising[i] && std::ranges::none_of(flows[i].usages, [&](const Usage& usage) {
+                            return left[usage.resource] < 1e-9;
+                        });
+        }
+    }
+    return rates;
+}
+
+std::vector<double> naiveFinishTimes(const std::vector<double>& capacities, std::vector<Flow> flows) {
+    std::vector<double> finish(flows.size(), -1);
+    for (double now = 0; std::ranges::count(finish, -1) > 0;) {
+        std::vector<bool> active(flows.size());
+        for (std::size_t i = 0; i < flows.size(); ++i) {
+            active[i] = finish[i] < 0 && flows[i].start <= now;
+        }
+        const std::vector<double> rates = naiveRates(capacities, flows, active);
+        double next = HUGE_VAL;
+        for (std::size_t i = 0; i < flows.size(); ++i) {
+            if (finish[i] < 0) {
+                next = std::min(next, active[i] ? now + flows[i].bytes / rates[i] : flows[i].start);
+            }
+        }
+        for (std::size_t i = 0; i < flows.size(); ++i) {
+            flows[i].bytes -= rates[i] * (next - now);
+            if (active[i] && flows[i].bytes < 1e-9) {
+                finish[i] = next;
+            }
+        }
+        now = next;
+    }
+    return finish;
+}
+
+} // namespace
+
+class SimulatorTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aFlowThatIsHeldBackElsewhereLeavesItsShareToOthers() {
+        // The resource of 4 fills at 2 each; the flow that avoids it gets 10 - 2.
+        const std::vector<Usage> both = {{0}, {1}};
+        const std::vector<Demand> demands = {{both}, {std::span(both).first(1)}, {std::span(both).last(1)}};
+        QCOMPARE(MaxMinSolver().solve(std::vector{10.0, 4.0}, demands), (std::vector{2.0, 8.0, 2.0}));
+    }
+
+    void finishTimesMatchANaiveSimulatorAndBytesAreConserved() {
+        for (int seed = 0; seed < 100; ++seed) {
+            Random random(seed);
+            Simulator simulator;
+            std::vector<double> capacities(1 + random.below(8));
+            for (double& capacity : capacities) {
+                simulator.addResource(capacity = 1 + random.below(20));
+            }
+            const int routes = 1 + random.below(10);
+            for (int route = 0; route < routes; ++route) {
+                std::vector<Usage> usages(1 + random.below(4));
+                for (Usage& usage : usages) {
+                    usage = {random.below(capacities.size()), (1 + random.below(6)) / 4.0};
+                }
+                simulator.addRoute(usages);
+            }
+            std::vector<Flow> flows(25);
+            std::vector<double> finish(flows.size());
+            std::vector<double> offered(routes);
+            for (std::size_t i = 0; i < flows.size(); ++i) {
+                const RouteId route = random.below(routes);
+                flows[i] = {simulator.trace().routes[route].usages, 1.0 * random.below(12), 1.0 + random.below(30)};
+                offered[route] += flows[i].bytes;
+                simulator.after(flows[i].start, [&, i, route] {
+                    simulator.startFlow(route, flows[i].bytes, [&, i] { finish[i] = simulator.now(); });
+                });
+            }
+            QCOMPARE(simulator.run(), 0);
+            const std::vector<double> expected = naiveFinishTimes(capacities, flows);
+            for (std::size_t i = 0; i < flows.size(); ++i) {
+                VERIFY_NEAR(finish[i], expected[i], 1e-7);
+            }
+            for (int route = 0; route < routes; ++route) {
+                VERIFY_NEAR(simulator.trace().sentBetween(route, 0, 1e6), offered[route], 1e-7);
+            }
+            for (int second = 0; second < 20; ++second) {
+                QVERIFY(std::ranges::max(simulator.trace().loadBetween(second, second + 1)) < 1.0001F);
+            }
+        }
+    }
+
+    void aCapacityChangeTakesEffectInMidFlow() {
+        // 50 of 100 bytes go at 10, and the rest at 5.
+        Simulator simulator;
+        const RouteId route = simulator.addRoute({{simulator.addResource(10)}});
+        simulator.startFlow(route, 100);
+        simulator.after(5, [&] { simulator.setCapacity(0, 5); });
+        simulator.run();
+        QCOMPARE(simulator.now(), 15.0);
+        QCOMPARE(simulator.trace().sentBetween(route, 4, 6), 15.0);
+    }
+
+    void aFlowOnADeadResourceIsReportedStuck() {
+        Simulator simulator;
+        simulator.startFlow(simulator.addRoute({{simulator.addResource(0)}}), 1);
+        QCOMPARE(simulator.run(), 1);
+    }
+
+    void aCoarseTraceKeepsTheBytesAndFewChanges() {
+        Simulator simulator(1.0);
+        const RouteId route = simulator.addRoute({{simulator.addResource(1e6)}});
+        for (int i = 0; i < 1000; ++i) {
+            simulator.after(i * 0.01, [&] { simulator.startFlow(route, 7); });
+        }
+        simulator.run();
+        VERIFY_NEAR(simulator.trace().sentBetween(route, 0, 11), 7000.0, 1e-9);
+        VERIFY_NEAR(simulator.trace().sentBetween(route, 3, 7), 2800.0, 0.01);
+        QVERIFY(simulator.trace().routes[route].changes.size() < 30);
+    }
+};
+
+QTEST_GUILESS_MAIN(SimulatorTest)
+#include "simulator_test.moc"

@@ -1,0 +1,31 @@
+// Designs for tests to make claims about, and checks that Qt Test lacks.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/fabric/fabric.h"
+
+#include <QTest>
+
+#include <functional>
+
+namespace railyard::test {
+
+/// DGX H100 servers on QM9700 switches.
+Design railDesign(int servers, std::optional<int> serversPerLeaf = {}, double ratio = 1);
+/// From links such as "h1 s1 400". Names that start with h are servers, and the others switches.
+Design graphDesign(const std::vector<std::string>& links);
+DeviceId idOf(const Design& design, std::string_view name);
+NodeIndex nodeOf(const Fabric& fabric, std::string_view name);
+/// The message of the Error that `work` throws; empty if it throws none.
+QString refusalOf(const std::function<void()>& work);
+
+} // namespace railyard::test
+
+#define VERIFY_NEAR(actual, expected, tolerance)                                                                       \
+    QVERIFY2(std::abs((actual) - (expected)) <= (tolerance)*std::abs(expected),                                        \
+             qPrintable(QString("%1, expected %2").arg(actual).arg(expected)))
+
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    QVERIFY2(QString(text).contains(part), qPrintable("'" + QString(text) + "' lacks '" + (part) + "'"))
+
+#define VERIFY_REFUSED(work, cause) VERIFY_CONTAINS(railyard::test::refusalOf([&] { (void)(work); }), cause)

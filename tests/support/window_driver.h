@@ -1,0 +1,56 @@
+// Works the window as a user does, by events sent to it. Each gesture returns once the background jobs have settled.
+#pragma once
+
+#include "tests/support/fabrics.h"
+#include "ui/window/main_window.h"
+
+#include <QTemporaryDir>
+
+namespace railyard::test {
+
+class WindowDriver {
+public:
+    /// With settings of its own, as on a first start.
+    WindowDriver();
+
+    MainWindow& window() { return *window_; }
+    const Design& design() { return window_->document().design(); }
+    const Analysis& analysis() { return window_->document().checked()->analysis; }
+    QString filePath(const QString& name) const { return folder_.filePath(name); }
+    void settle();
+    void show(const Design& design);
+
+    /// Points are in the canvas's pixels.
+    QPoint pointOf(const char* device);
+    QPoint toPixel(QPointF inDiagram) { return window_->canvas().view().toPixels(inDiagram).toPoint(); }
+    /// A real QDrag, which needs a platform that can carry one.
+    void dragFromPalette(const QString& title, QPoint to, Qt::KeyboardModifiers keys = {});
+    void drag(QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton);
+    void click(QPoint at, Qt::KeyboardModifiers keys = {});
+    void chooseFromPopup(const QString& start);
+    /// The menu action whose text starts so.
+    void trigger(const QString& start);
+    void type(const QString& field, const QString& text);
+    void choose(const QString& field, const QString& choice);
+    QString textOf(const QString& label);
+    QString banner();
+
+    /// The visible widget with an accessible name.
+    template <class Widget>
+    Widget& find(const QString& name) {
+        for (Widget* widget : window_->findChildren<Widget*>()) {
+            if (widget->accessibleName() == name && widget->isVisible()) {
+                return *widget;
+            }
+        }
+        fail("the window shows nothing named {}", name.toStdString());
+    }
+
+private:
+    QPoint inWindow(QPoint onCanvas) { return window_->canvas().mapTo(window_.get(), onCanvas); }
+
+    QTemporaryDir folder_;
+    std::unique_ptr<MainWindow> window_;
+};
+
+} // namespace railyard::test

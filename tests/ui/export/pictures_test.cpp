@@ -1,0 +1,64 @@
+#include "core/model/device_edits.h"
+#include "tests/support/fabrics.h"
+#include "ui/export/exports.h"
+#include "ui/theme/theme.h"
+
+#include <QImage>
+#include <QXmlStreamReader>
+
+#include <sstream>
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+QByteArray exported(const Design& design, const char* format) {
+    std::ostringstream out;
+    exportFormat(format).write(out, compileFabric(design));
+    return QByteArray::fromStdString(out.str());
+}
+
+} // namespace
+
+class PicturesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void anSvgNamesEveryDeviceAsText() {
+        Draft draft(railDesign(128), builtInCatalog());
+        renameDevice(draft, DeviceId{1}, "<b>&\"ü</b>");
+        QXmlStreamReader reader(exported(draft.design(), "svg"));
+        QStringList texts;
+        while (!reader.atEnd()) {
+            QVERIFY(reader.readNext() != QXmlStreamReader::StartElement || reader.name() != u"b");
+            if (reader.isCharacters()) {
+                texts.append(reader.text().toString().section("  ", 0, 0));
+            }
+        }
+        QVERIFY2(!reader.hasError(), qPrintable(reader.errorString()));
+        for (const Device& device : draft.design().devices()) {
+            QVERIFY2(texts.contains(device.name.c_str()), device.name.c_str());
+        }
+        QVERIFY(texts.contains("204.8 Tb/s"));
+    }
+
+    void aPngShowsEveryRailInItsColour() {
+        const QImage image = QImage::fromData(exported(railDesign(8, 8), "png"));
+        std::map<QRgb, int> pixels;
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 0; x < image.width(); ++x) {
+                ++pixels[image.pixel(x, y)];
+            }
+        }
+        // More than the legend's swatch has.
+        for (const QColor& rail : theme().rails) {
+            QVERIFY(pixels[rail.rgb()] > 2000);
+        }
+    }
+
+    void aBlankDesignIsRefused() { VERIFY_REFUSED(exported(Design(), "svg"), "nothing to draw"); }
+};
+
+QTEST_MAIN(PicturesTest)
+#include "pictures_test.moc"

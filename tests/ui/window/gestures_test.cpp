@@ -1,0 +1,189 @@
+#include "core/model/ports.h"
+#include "tests/support/fabrics.h"
+#include "tests/support/window_driver.h"
+
+#include <QApplication>
+#include <QWheelEvent>
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+/// The number of links between each pair of devices.
+std::map<std::pair<std::string, std::string>, int> pairsOf(const Design& design) {
+    std::map<std::pair<std::string, std::string>, int> pairs;
+    for (const Link& link : design.links()) {
+        ++pairs[{design.device(link.a.device).name, design.device(link.z.device).name}];
+    }
+    return pairs;
+}
+
+} // namespace
+
+class GesturesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aTwoUnitClusterIsDrawnFromBlankAndUndoneToBlank() {
+        WindowDriver user;
+        user.type("Servers per drop", "8");
+        user.dragFromPalette("DGX H100", {290, 400});
+        user.dragFromPalette("All rails", user.pointOf("gpu03"));
+        user.dragFromPalette("DGX H100", user.pointOf("gpu08") + QPoint(300, 10));
+        user.dragFromPalette("All rails", user.pointOf("gpu12"));
+        QVERIFY(user.analysis().hasErrors());
+        user.dragFromPalette("Spine layer", user.pointOf("leaf04"));
+        user.chooseFromPopup("2:1");
+
+        // Server s of unit u has NIC r on leaf 8u + r, and each leaf has half as many links up as down.
+        std::map<std::pair<std::string, std::string>, int> expected;
+        for (int server = 0; server < 16; ++server) {
+            for (int rail = 0; rail < 8; ++rail) {
+                const std::string name = fmt::format("gpu{:02}", server + 1);
+                const std::string leaf = fmt::format("leaf{:02}", server / 8 * 8 + rail + 1);
+                expected[{name, leaf}] = 1;
+                expected[{leaf, "spine01"}] = 4;
+                const Link& link = user.design().link(linksBySlot(user.design(), idOf(user.design(), name))[rail]);
+                QCOMPARE(user.design().device(link.z.device).name, leaf);
+            }
+        }
+        QVERIFY(pairsOf(user.design()) == expected);
+        QCOMPARE(*user.analysis().networks[0].oversubscription.worst, 2.0);
+        QCOMPARE(user.analysis().networks[0].bisection->lower.gbps(), 8 * 4 * 400.0);
+        QCOMPARE(user.textOf("Oversubscription"), "2:1");
+        QCOMPARE(user.textOf("Bisection bandwidth"), "12.8 Tb/s");
+        QCOMPARE(user.window().canvas().scene().annotations().cutLabel, "narrowest cut: 32 × 400G");
+        QVERIFY(user.analysis().problems.empty());
+
+        const Design drawn = user.design();
+        for (int gesture = 0; gesture < 5; ++gesture) {
+            user.trigger("Undo");
+        }
+        QVERIFY(user.design() == Design());
+        QVERIFY(!user.window().document().undoStack().canUndo());
+        QCOMPARE(user.textOf("Size"), "0 GPUs");
+        for (int gesture = 0; gesture < 5; ++gesture) {
+            user.trigger("Redo");
+        }
+        QVERIFY(user.design() == drawn);
+    }
+
+    void shiftAsksHowManyAndRailWiresOneNic() {
+        WindowDriver user;
+        user.dragFromPalette("DGX H100", {400, 400}, Qt::ShiftModifier);
+        user.chooseFromPopup("4 ×");
+        user.dragFromPalette("Rail", user.pointOf("gpu01"));
+        user.dragFromPalette("Rail", user.pointOf("gpu04"));
+        QCOMPARE(user.design().links().size(), 8);
+        for (const Link& link : user.design().links()) {
+            QCOMPARE(user.design().device(link.z.device).name, link.a.port == "nic0" ? "leaf01" : "leaf02");
+        }
+    }
+
+    void aServerBesideAUnitJoinsItsLeaves() {
+        WindowDriver user;
+        user.show(railDesign(8, 16));
+        user.dragFromPalette("DGX H100", user.pointOf("gpu08"));
+        user.dragFromPalette("All rails", user.pointOf("gpu09"));
+        QCOMPARE(user.analysis().networks[0].switchesByTier[0], 8);
+        QCOMPARE(user.analysis().networks[0].linksByTier[0], 9 * 8);
+    }
+
+    void aNicFillsAFreeSlotOrReplacesTheOneUnderIt() {
+        WindowDriver user;
+        user.dragFromPalette("HGX H100, bare", {400, 300});
+        user.dragFromPalette("ConnectX-7", user.pointOf("gpu01"));
+        user.dragFromPalette("ConnectX-7", user.pointOf("gpu01"));
+        const DeviceId server = idOf(user.design(), "gpu01");
+        user.dragFromPalette("ConnectX-6",
+                             user.toPixel(user.window().canvas().scene().diagram().find(server)->nicRect(0).center()));
+        const std::vector<Fitting> fittings = fittingsOf(user.design(), server);
+        QCOMPARE(fittings[0].nic, "cx6");
+        QCOMPARE(fittings[1].nic, "cx7");
+        QCOMPARE(fittings[2].nic, "");
+    }
+
+    void aSwitchOnASwitchSwapsItAndKeepsTheLinks() {
+        WindowDriver user;
+        user.show(railDesign(4, 4));
+        user.dragFromPalette("SN5600", user.pointOf("leaf02"));
+        QCOMPARE(user.design().partOf(idOf(user.design(), "leaf02")).id, "sn5600");
+        QVERIFY(pairsOf(user.design()) == pairsOf(railDesign(4, 4)));
+    }
+
+    void aGatewayOnTheServersWiresAFrontEnd() {
+        WindowDriver user;
+        user.show(railDesign(4, 4));
+        user.dragFromPalette("Inference gateway", user.pointOf("gpu02"));
+        QCOMPARE(user.analysis().networks.at(1).role, NetworkRole::Storage);
+        QCOMPARE(user.window().document().fabric()->networks[1].links.size(), 5U);
+    }
+
+    void draggingOntoADeviceLinksAndOntoNothingMoves() {
+        WindowDriver user;
+        user.dragFromPalette("Plain server", {300, 400});
+        user.dragFromPalette("QM9700", {500, 150});
+        const Position dropped = *user.design().device(idOf(user.design(), "gpu01")).position;
+        user.drag(user.pointOf("gpu01"), user.pointOf("switch01"));
+        QCOMPARE((pairsOf(user.design())[{"gpu01", "switch01"}]), 1);
+        user.drag(user.pointOf("gpu01"), user.pointOf("gpu01") + QPoint(-60, 25));
+        QVERIFY(
+            (user.design().device(idOf(user.design(), "gpu01")).position == Position{dropped.x - 60, dropped.y + 25}));
+    }
+
+    void aRefusalSaysWhyAndChangesNothing() {
+        WindowDriver user;
+        user.dragFromPalette("Spine layer", {300, 300});
+        VERIFY_CONTAINS(user.banner(), "rails");
+        user.show(railDesign(2, 2));
+        user.drag(user.pointOf("gpu01"), user.pointOf("spine01"));
+        VERIFY_CONTAINS(user.banner(), "gpu01 has no free NIC");
+        user.dragFromPalette("All rails", user.pointOf("gpu01"));
+        VERIFY_CONTAINS(user.banner(), "wired already");
+        QCOMPARE(user.window().document().undoStack().count(), 0);
+    }
+
+    void marqueeAndShiftClickChooseWhatDeleteTakes() {
+        WindowDriver user;
+        user.show(railDesign(8, 8));
+        user.drag(user.pointOf("gpu01") + QPoint(-90, 0), user.pointOf("gpu03"));
+        user.click(user.pointOf("gpu02"), Qt::ShiftModifier);
+        user.click(user.pointOf("gpu07"), Qt::ShiftModifier);
+        user.trigger("Delete");
+        for (const char* gone : {"gpu01", "gpu03", "gpu07"}) {
+            QVERIFY(user.design().findDevice(gone) == nullptr);
+        }
+        QCOMPARE(user.analysis().networks[0].linksByTier[0], 5 * 8);
+        user.trigger("Undo");
+        QVERIFY(user.design() == railDesign(8, 8));
+    }
+
+    void clickingARailSelectsItsLeavesAndLinks() {
+        WindowDriver user;
+        user.show(railDesign(8, 4));
+        const QRectF leaf = user.window().canvas().scene().diagram().find(idOf(user.design(), "leaf03"))->rect;
+        user.click(user.toPixel({leaf.center().x(), leaf.bottom() + 14}));
+        const Selection& selection = user.window().document().selection();
+        QVERIFY(selection.devices == (std::set{idOf(user.design(), "leaf03"), idOf(user.design(), "leaf11")}));
+        QCOMPARE(selection.links.size(), 8U);
+    }
+
+    void panAndZoomMoveTheViewAndNotTheDesign() {
+        WindowDriver user;
+        user.show(railDesign(8, 8));
+        const QPoint before = user.pointOf("gpu02");
+        user.drag(before, before + QPoint(40, -30), Qt::MiddleButton);
+        const QPoint panned = user.pointOf("gpu02");
+        QCOMPARE(panned, before + QPoint(40, -30));
+        const double scale = user.window().canvas().view().scale;
+        QWheelEvent wheel(panned, panned, {}, {0, 240}, Qt::NoButton, Qt::ControlModifier, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(&user.window().canvas(), &wheel);
+        QVERIFY(user.window().canvas().view().scale > scale * 1.3);
+        QVERIFY((user.pointOf("gpu02") - panned).manhattanLength() <= 2);
+        QCOMPARE(user.window().document().undoStack().count(), 0);
+    }
+};
+
+QTEST_MAIN(GesturesTest)
+#include "gestures_test.moc"
