@@ -11,17 +11,6 @@ namespace {
 
 constexpr std::size_t mostKindsOfSwitch = 12;
 
-std::string describeSide(const Fabric& fabric, const Network& network, NodeIndex node, bool upwards) {
-    std::vector<LinkIndex> links;
-    for (const Neighbour& neighbour : network.neighbours(node)) {
-        const int rise = network.structure.tier[neighbour.node] - network.structure.tier[node];
-        if (upwards ? rise > 0 : rise < 0) {
-            links.push_back(linkOf(neighbour.arc));
-        }
-    }
-    return describeLinks(fabric, links);
-}
-
 WorkingStep explainTier(const Fabric& fabric, const Network& network, const TierRatio& tier) {
     std::vector<std::pair<const SwitchRatio*, std::vector<NodeIndex>>> kinds;
     for (const SwitchRatio& entry : tier.switches) {
@@ -38,10 +27,11 @@ WorkingStep explainTier(const Fabric& fabric, const Network& network, const Tier
             lines.emplace_back("The others are lower.");
             break;
         }
+        const SwitchLinks links = linksOfSwitch(network, entry->node);
         lines.push_back(fmt::format("{}: {} down ÷ {} up = {} ÷ {} = {}", listed(fabric.namesOf(nodes), 2),
-                                    describeSide(fabric, network, entry->node, false),
-                                    describeSide(fabric, network, entry->node, true), formatBandwidth(entry->down),
-                                    formatBandwidth(entry->up), formatRatio(entry->ratio())));
+                                    describeLinks(fabric, links.down), describeLinks(fabric, links.up),
+                                    formatBandwidth(entry->down), formatBandwidth(entry->up),
+                                    formatRatio(entry->ratio())));
     }
     return {fmt::format("The {}: {}", tierName(tier.tier, true), formatRatio(tier.worst().ratio())),
             fmt::format("{}", fmt::join(lines, "\n"))};
@@ -97,20 +87,24 @@ std::string explainLowerEnd(const Fabric& fabric, const Bisection& cut) {
     if (bound.load == 0) {
         return "Some servers have no route to the others, so nothing above 0 can be proved.";
     }
-    const int smaller = cut.servers / 2;
-    const double pairs = 1.0 * smaller * (cut.servers - smaller);
-    const Bandwidth unrounded = bound.capacity * pairs / bound.load;
-    return fmt::format("Let every server of one half send to every server of the other, along shortest paths. "
-                       "That is {} × {} = {}, and all must cross the cut. "
-                       "Whatever the halves are, the fullest links ({} to {}) carry at most {} of them in {}. So any "
-                       "cut has at least:\n{} × {} ÷ {} = {}{}",
-                       formatNumber(smaller), formatNumber(cut.servers - smaller), counted(pairs, "flow"),
-                       listed(fabric.namesOf(bound.from), 2), listed(fabric.namesOf(bound.to), 2),
-                       formatNumber(bound.load, 2), formatBandwidth(bound.capacity), formatNumber(pairs),
-                       formatBandwidth(bound.capacity), formatNumber(bound.load, 2), formatBandwidth(unrounded),
-                       formatBandwidth(unrounded) == formatBandwidth(cut.lower)
-                           ? ""
-                           : "\nWhole links round that up to " + formatBandwidth(cut.lower) + ".");
+    const double flows = bound.halves[0] * bound.halves[1];
+    const std::string unrounded = formatBandwidth(bound.capacity * flows / bound.load);
+    const std::string product = fmt::format("{} × {} = {}", formatNumber(bound.halves[0], 2),
+                                            formatNumber(bound.halves[1], 2), counted(flows, "flow"));
+    std::string text = "Let every server of one half send to every server of the other, along shortest paths. ";
+    text += bound.evenTraffic
+                ? fmt::format("That is {}, and all must cross the cut. Whatever the halves are, the", product)
+                : fmt::format("Count a server with twice the weakest one's bandwidth as two, and so on. The lightest "
+                              "half then makes {}, and no other half gives a lower result. The",
+                              product);
+    text += fmt::format(" fullest links ({} to {}) carry at most {} of them in {}. So any cut has at least:\n",
+                        listed(fabric.namesOf(bound.from), 2), listed(fabric.namesOf(bound.to), 2),
+                        formatNumber(bound.load, 2), formatBandwidth(bound.capacity));
+    text += fmt::format("{} × {} ÷ {} = {}", formatNumber(flows, 2), formatBandwidth(bound.capacity),
+                        formatNumber(bound.load, 2), unrounded);
+    return unrounded == formatBandwidth(cut.lower)
+               ? text
+               : fmt::format("{}\nWhole links round that up to {}.", text, formatBandwidth(cut.lower));
 }
 
 std::string describeInterval(const Bisection& cut) {

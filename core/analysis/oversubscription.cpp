@@ -2,6 +2,23 @@
 
 namespace railyard {
 
+SwitchLinks linksOfSwitch(const Network& network, NodeIndex node) {
+    SwitchLinks links;
+    std::vector<LinkIndex> sideways;
+    for (const Neighbour& neighbour : network.neighbours(node)) {
+        const int rise = network.structure.tier[neighbour.node] - network.structure.tier[node];
+        if (rise == 0) {
+            sideways.push_back(linkOf(neighbour.arc));
+        } else {
+            (rise > 0 ? links.up : links.down).push_back(linkOf(neighbour.arc));
+        }
+    }
+    if (links.up.empty() && network.structure.tier[node] == 1) {
+        links.up = std::move(sideways);
+    }
+    return links;
+}
+
 bool TierRatio::isUniform() const {
     return std::ranges::all_of(
         switches, [&](const SwitchRatio& other) { return other.down == worst().down && other.up == worst().up; });
@@ -15,17 +32,16 @@ Oversubscription measureOversubscription(const Fabric& fabric, const Network& ne
         if (tier < 1 || tier == structure.tiers) {
             continue;
         }
+        const SwitchLinks links = linksOfSwitch(network, node);
         SwitchRatio sums{node};
-        bool wiredUp = false;
-        for (const Neighbour& neighbour : network.neighbours(node)) {
-            const int other = structure.tier[neighbour.node];
-            wiredUp = wiredUp || other > tier;
-            if (other != tier) {
-                (other > tier ? sums.up : sums.down) += fabric.capacity(neighbour.arc);
-            }
+        for (const LinkIndex link : links.down) {
+            sums.down += fabric.links[link].capacity;
+        }
+        for (const LinkIndex link : links.up) {
+            sums.up += fabric.links[link].capacity;
         }
         // A spine with nothing above it is the top of its own part of the fabric.
-        if (sums.down.positive() && (wiredUp || tier == 1)) {
+        if (sums.down.positive() && (!links.up.empty() || tier == 1)) {
             byTier[tier].push_back(sums);
         }
     }

@@ -13,6 +13,15 @@ struct SwitchRatio {
     double ratio() const { return down / up; }
 };
 
+/// A switch's links down towards the servers, and up. Links within a tier are neither, except on a leaf that hangs from
+/// another leaf.
+struct SwitchLinks {
+    std::vector<LinkIndex> down;
+    std::vector<LinkIndex> up;
+};
+
+SwitchLinks linksOfSwitch(const Network& network, NodeIndex node);
+
 struct TierRatio {
     int tier = 1;
     std::vector<SwitchRatio> switches; ///< The worst first.

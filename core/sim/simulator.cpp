@@ -28,11 +28,6 @@ ResourceId Simulator::addResource(double bytesPerSecond) {
     return static_cast<ResourceId>(trace_.capacities.size()) - 1;
 }
 
-void Simulator::setCapacity(ResourceId resource, double bytesPerSecond) {
-    trace_.capacities[resource] = bytesPerSecond;
-    ratesStale_ = true;
-}
-
 RouteId Simulator::addRoute(std::vector<Usage> usages) {
     assert(!usages.empty());
     trace_.routes.push_back({.usages = std::move(usages)});

@@ -1,4 +1,4 @@
-// The event loop: flows at max-min fair rates, which change only when a flow starts or ends or a capacity changes.
+// The event loop: flows at max-min fair rates, which change only when a flow starts or ends.
 // Units are bytes and seconds. It knows nothing of GPUs; a workload is a producer of flows and timers.
 #pragma once
 
@@ -19,7 +19,7 @@ public:
     explicit Simulator(double traceResolution = 0) : traceResolution_(traceResolution) {}
 
     ResourceId addResource(double bytesPerSecond);
-    void setCapacity(ResourceId resource, double bytesPerSecond);
+
     /// Flows on one route form a class, which is solved and traced as one. A route uses at least one resource.
     RouteId addRoute(std::vector<Usage> usages);
 

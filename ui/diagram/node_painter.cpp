@@ -39,8 +39,10 @@ void paintNics(QPainter& painter, const Node& node, const View& view) {
     for (int slot = 0; slot < std::ssize(node.nics); ++slot) {
         const SlotState state = node.nics[slot];
         painter.setPen(state == SlotState::Empty ? QPen(theme().muted, 0.8) : Qt::NoPen);
+        // A lone NIC has no index to speak of, and may be on any rail.
+        const QColor colour = theme().rail(node.nics.size() > 1 ? slot : -1);
         painter.setBrush(state == SlotState::Empty ? theme().canvas
-                                                   : faded(theme().rail(slot), state == SlotState::Linked ? 1 : 0.6));
+                                                   : faded(colour, state == SlotState::Linked ? 1 : 0.6));
         painter.drawRoundedRect(view.toPixels(node.nicRect(slot)), view.scale, view.scale);
     }
 }
@@ -89,7 +91,8 @@ void paintNode(QPainter& painter, const Node& node, const View& view, bool selec
     painter.setBrush(theme().card);
     painter.drawRoundedRect(rect, radius, radius);
     painter.setOpacity(node.health == 0 ? 0.35 : 1);
-    QRectF label = rect.adjusted(2, 0, -2, 0);
+    const double padding = std::max(2.0, rect.width() * 0.05);
+    QRectF label = rect.adjusted(padding, 0, -padding, 0);
     QStringList forms = node.labels;
     double textSize = std::min(rect.height() * 0.38, 14 * view.magnification);
     if (node.kind == PartKind::Server) {
@@ -100,7 +103,8 @@ void paintNode(QPainter& painter, const Node& node, const View& view, bool selec
         label.setTop(view.toPixels(node.gpuArea()).bottom() + 2 * view.scale);
         textSize = view.between(11.5, leastTextPixels, 14);
     } else if (node.tier != 1 && !node.ports.isEmpty() &&
-               QFontMetricsF(interfaceFont(12)).horizontalAdvance(node.name + "  " + node.ports) < label.width()) {
+               QFontMetricsF(interfaceFont(qRound(12 * view.magnification)))
+                       .horizontalAdvance(node.name + "  " + node.ports) < label.width()) {
         forms.prepend(node.name + "  " + node.ports);
     }
     painter.setPen(theme().text);

@@ -40,7 +40,8 @@ QAbstractAxis* makeAxis(const ChartAxis& spec, double dataMost, bool vertical) {
         axis->append(label, value);
     }
     axis->setRange(ticks.front().first, std::max(spec.most, ticks.back().first));
-    axis->setTitleText(spec.title);
+    // Qt drops the lower title from a low chart, so that one is a label.
+    axis->setTitleText(vertical ? spec.title : QString());
     axis->setTitleFont(interfaceFont(11));
     axis->setTitleBrush(theme().muted);
     axis->setLabelsFont(interfaceFont(11));
@@ -93,23 +94,27 @@ private:
     QWidget* cursor_;
 };
 
-Chart::Chart() : title_(makeLabel({}, "caption")), legend_(makeLabel({}, "caption")), plot_(new PlotView(*this)) {
+Chart::Chart()
+    : title_(makeLabel({}, "caption")), legend_(makeLabel({}, "caption")), plot_(new PlotView(*this)),
+      xTitle_(makeLabel({}, "axis")) {
     setProperty("role", "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-    setMinimumHeight(128);
+    setMinimumHeight(136);
     legend_->setTextFormat(Qt::RichText);
     auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(10, 6, 8, 0);
+    layout->setContentsMargins(10, 6, 8, 4);
     layout->setVerticalSpacing(0);
     layout->addWidget(title_, 0, 0);
     layout->addWidget(legend_, 0, 1, Qt::AlignRight);
     layout->addWidget(plot_, 1, 0, 1, 2);
+    layout->addWidget(xTitle_, 2, 0, 1, 2, Qt::AlignHCenter);
     layout->setRowStretch(1, 1);
 }
 
 void Chart::present(const ChartContent& content) {
     title_->setText(content.title);
     setAccessibleName(content.title);
+    xTitle_->setText(content.x.title);
     QChart* chart = plot_->chart();
     chart->removeAllSeries();
     for (QAbstractAxis* axis : chart->axes()) {

@@ -44,6 +44,7 @@ private:
     QLabel* title_;
     QLabel* legend_;
     PlotView* plot_;
+    QLabel* xTitle_;
 };
 
 } // namespace railyard

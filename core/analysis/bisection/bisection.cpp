@@ -2,15 +2,11 @@
 
 #include "core/analysis/bisection/cut_search.h"
 
+#include <functional>
 #include <numeric>
 
 namespace railyard {
 namespace {
-
-Capacity injectionOf(const CutGraph::Vertex& server) {
-    return std::accumulate(server.edges.begin(), server.edges.end(), Capacity{0},
-                           [](Capacity sum, const CutGraph::Edge& edge) { return sum + edge.capacity; });
-}
 
 template <class Key>
 std::vector<int> serversBy(const CutGraph& graph, Key key) {
@@ -49,10 +45,10 @@ std::optional<Bisection> bisect(const Fabric& fabric, const Network& network, co
         return std::nullopt;
     }
     Bisection result{.servers = graph.servers};
-    const std::vector<int> byInjection = serversBy(graph, injectionOf);
+    const std::vector<int> byInjection = serversBy(graph, std::mem_fn(&CutGraph::Vertex::injection));
     Capacity full = 0;
     for (int i = 0; i < graph.servers / 2; ++i) {
-        full += injectionOf(graph.vertices[byInjection[i]]);
+        full += graph.vertices[byInjection[i]].injection();
     }
     result.full = toBandwidth(full);
 

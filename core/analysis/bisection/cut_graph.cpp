@@ -50,6 +50,11 @@ CutGraph mergeTwins(const CutGraph& graph, bool ofServers) {
 
 } // namespace
 
+Capacity CutGraph::Vertex::injection() const {
+    return std::accumulate(edges.begin(), edges.end(), Capacity{0},
+                           [](Capacity sum, const Edge& edge) { return sum + edge.capacity; });
+}
+
 bool CutGraph::linksServersDirectly() const {
     return std::any_of(vertices.begin(), vertices.begin() + serverVertices, [&](const Vertex& server) {
         return !server.edges.empty() && isServer(server.edges.front().to);

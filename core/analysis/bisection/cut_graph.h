@@ -27,6 +27,8 @@ struct CutGraph {
         std::vector<NodeIndex> members;
         std::vector<Edge> edges; ///< In the order of `to`.
         int count() const { return static_cast<int>(members.size()); }
+        /// The capacity of all its edges.
+        Capacity injection() const;
     };
 
     std::vector<Vertex> vertices; ///< Servers come first.

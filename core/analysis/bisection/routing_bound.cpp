@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 
 #include <cmath>
-#include <limits>
+#include <numeric>
 
 namespace railyard {
 namespace {
@@ -13,11 +13,40 @@ constexpr double pairwiseBudget = 4e8;
 constexpr double reweightingBudget = 3e7;
 constexpr int mostRounds = 40;
 
+/// How much each server sends and receives: s sends t the product of their volumes.
+struct Traffic {
+    std::vector<double> volumes; ///< Of one member of each server vertex.
+    double lighter = 0;          ///< The least volume that a half can have.
+    double rest = 0;             ///< What that leaves for the other half.
+    double heavier = 0;          ///< The least volume that the heavier of two halves can have.
+    bool even = true;
+};
+
+Traffic trafficOf(const CutGraph& graph, bool byInjection) {
+    Traffic traffic{.even = !byInjection};
+    for (int vertex = 0; vertex < graph.serverVertices; ++vertex) {
+        const CutGraph::Vertex& server = graph.vertices[vertex];
+        traffic.volumes.push_back(byInjection ? static_cast<double>(server.injection()) / server.count() : 1);
+    }
+    const double least = std::ranges::min(traffic.volumes);
+    std::vector<double> each;
+    for (int vertex = 0; vertex < graph.serverVertices; ++vertex) {
+        each.insert(each.end(), graph.vertices[vertex].count(), traffic.volumes[vertex] /= least);
+    }
+    std::ranges::sort(each);
+    const auto middle = each.begin() + graph.servers / 2;
+    traffic.lighter = std::accumulate(each.begin(), middle, 0.0);
+    traffic.rest = std::accumulate(middle, each.end(), 0.0);
+    traffic.heavier = byInjection ? (traffic.lighter + traffic.rest) / 2 : traffic.rest;
+    return traffic;
+}
+
 /// Works out L(e) for a routing in which a path's share is proportional to the product of its edges' weights.
 /// Weights are the same both ways, so the third term of an edge is the second term of its reverse.
 class LoadMeter {
 public:
-    LoadMeter(const CutGraph& graph, bool serversForward) : graph_(graph), serversForward_(serversForward) {
+    LoadMeter(const CutGraph& graph, Traffic traffic, bool serversForward)
+        : graph_(graph), traffic_(std::move(traffic)), serversForward_(serversForward) {
         for (int vertex = 0; vertex < graph.size(); ++vertex) {
             firstArc_.push_back(static_cast<int>(arcs_.size()));
             for (const CutGraph::Edge& edge : graph.vertices[vertex].edges) {
@@ -57,14 +86,13 @@ public:
 
     double load(int index) const {
         const Way& arc = arcs_[index];
-        const int smaller = graph_.servers / 2;
         double least = everyPair_[index];
         // Merged twins hide that each has its own links, which voids the term that takes a maximum over them.
         if (pairwise_ && !hasTwinServers(arc.to)) {
-            least = std::min(least, (graph_.servers - smaller) * sumOfPeaks_[index]);
+            least = std::min(least, traffic_.rest * sumOfPeaks_[index]);
         }
         if (pairwise_ && !hasTwinServers(arc.from)) {
-            least = std::min(least, smaller * sumOfPeaks_[arc.reverse]);
+            least = std::min(least, traffic_.lighter * traffic_.rest / traffic_.heavier * sumOfPeaks_[arc.reverse]);
         }
         return least;
     }
@@ -76,14 +104,18 @@ public:
                 fullest = arc;
             }
         }
-        const int smaller = graph_.servers / 2;
-        const double exact = 1.0 * smaller * (graph_.servers - smaller) / fullness(fullest);
+        const double exact = traffic_.lighter * traffic_.rest / fullness(fullest);
         // The margin keeps rounding error from lifting the bound a whole granule.
         const auto granules =
             static_cast<Capacity>(std::ceil(exact / static_cast<double>(graph_.granule) * (1 - 1e-8)));
         const Way& arc = arcs_[fullest];
-        return {granules * graph_.granule, graph_.vertices[arc.from].members, graph_.vertices[arc.to].members,
-                toBandwidth(static_cast<Capacity>(arc.capacity)), load(fullest)};
+        return {granules * graph_.granule,
+                graph_.vertices[arc.from].members,
+                graph_.vertices[arc.to].members,
+                toBandwidth(static_cast<Capacity>(arc.capacity)),
+                load(fullest),
+                {traffic_.lighter, traffic_.rest},
+                traffic_.even};
     }
 
     void shiftAwayFromFullEdges() {
@@ -115,6 +147,9 @@ private:
     };
 
     bool hasTwinServers(int vertex) const { return graph_.isServer(vertex) && graph_.vertices[vertex].count() > 1; }
+    double volumeOf(int vertex) const {
+        return graph_.isServer(vertex) ? graph_.vertices[vertex].count() * traffic_.volumes[vertex] : 0;
+    }
     double fullness(int arc) const { return load(arc) / arcs_[arc].capacity; }
     std::span<const Step> stepsInto(int vertex) const {
         return std::span(steps_).subspan(firstStep_[vertex], stepCount_[vertex]);
@@ -179,17 +214,19 @@ private:
 
     /// One pass of Brandes's algorithm.
     void addEveryPair(int source) {
-        const double sources = graph_.vertices[source].count();
+        const double sources = volumeOf(source);
         mass_.assign(graph_.size(), 0);
         for (std::size_t i = order_.size(); i-- > 1;) {
             const int vertex = order_[i];
-            const double through = mass_[vertex] + (graph_.isServer(vertex) ? graph_.vertices[vertex].count() : 0);
+            const double through = mass_[vertex] + volumeOf(vertex);
             for (const Step& step : stepsInto(vertex)) {
                 everyPair_[step.arc] += sources * through * step.share;
                 mass_[step.from] += through * step.share;
             }
         }
-        visitTwinRoute(source, [&](int arc, double share) { everyPair_[arc] += sources * (sources - 1) * share; });
+        visitTwinRoute(source, [&](int arc, double share) {
+            everyPair_[arc] += sources * (sources - traffic_.volumes[source]) * share;
+        });
     }
 
     void addPeaks(int source) {
@@ -214,11 +251,12 @@ private:
             }
         }
         for (std::size_t arc = 0; arc < arcs_.size(); ++arc) {
-            sumOfPeaks_[arc] += graph_.vertices[source].count() * peak[arc];
+            sumOfPeaks_[arc] += volumeOf(source) * peak[arc];
         }
     }
 
     const CutGraph& graph_;
+    Traffic traffic_;
     bool serversForward_;
     bool pairwise_ = true;
     double work_ = 0;
@@ -236,20 +274,31 @@ private:
     std::vector<double> mass_;
 };
 
-std::optional<RoutingBound> boundOn(const CutGraph& graph, bool serversForward, Capacity wanted,
-                                    const std::stop_token& stop) {
-    LoadMeter meter(graph, serversForward);
-    if (!meter.measure(stop)) {
-        return std::nullopt;
-    }
-    RoutingBound best = meter.bound();
-    for (int round = 1; round < mostRounds && best.atLeast < wanted && round * meter.work() < reweightingBudget;
-         ++round) {
-        meter.shiftAwayFromFullEdges();
-        meter.measure(stop);
+void improve(RoutingBound& best, LoadMeter& meter, Capacity wanted, const std::stop_token& stop) {
+    for (int round = 1;; ++round) {
         if (RoutingBound next = meter.bound(); next.atLeast > best.atLeast) {
             best = std::move(next);
         }
+        if (best.atLeast >= wanted || round == mostRounds || round * meter.work() > reweightingBudget) {
+            return;
+        }
+        meter.shiftAwayFromFullEdges();
+        meter.measure(stop);
+    }
+}
+
+std::optional<RoutingBound> boundOn(const CutGraph& graph, bool serversForward, Capacity wanted,
+                                    const std::stop_token& stop) {
+    LoadMeter even(graph, trafficOf(graph, false), serversForward);
+    if (!even.measure(stop)) {
+        return std::nullopt;
+    }
+    RoutingBound best;
+    improve(best, even, wanted, stop);
+    if (Traffic uneven = trafficOf(graph, true); best.atLeast < wanted && std::ranges::max(uneven.volumes) > 1) {
+        LoadMeter meter(graph, std::move(uneven), serversForward);
+        meter.measure(stop);
+        improve(best, meter, wanted, stop);
     }
     return best;
 }

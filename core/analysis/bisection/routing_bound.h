@@ -5,6 +5,11 @@
 //     L(e) = min( sum over s,t of f;   b * sum over s of max over t of f;   a * sum over t of max over s of f ).
 // All a*b units cross the cut, and they fit when scaled by the least capacity(e) / L(e). So every bisection is at
 // least a * b * min over e of capacity(e) / L(e).
+//
+// That holds every server to the weakest one's rate. So where servers differ, it is tried again with s sending t the
+// product of their volumes, each in proportion to what the server can inject. The sums are then weighted by volume, and
+// a and b are the volumes of the lightest possible half and of the rest. The first two terms give less for that split
+// than for any other, so they hold for all. The third gives least for an even split, and is taken there.
 #pragma once
 
 #include "core/analysis/bisection/cut_graph.h"
@@ -17,7 +22,9 @@ struct RoutingBound {
     std::vector<NodeIndex> from;
     std::vector<NodeIndex> to;
     Bandwidth capacity;
-    double load = 0; ///< L of those links together; 0 where some servers have no route.
+    double load = 0;                ///< L of those links together; 0 where some servers have no route.
+    std::array<double, 2> halves{}; ///< a and b.
+    bool evenTraffic = true;        ///< Every server has a volume of 1.
 };
 
 /// Routes on shortest paths, and shifts traffic off the fullest links for as long as the bound is below `wanted`.

@@ -183,7 +183,7 @@ Survey readIbnetdiscover(std::string_view text, const Catalog& /*catalog*/) {
     }
     if (const auto engines = std::ranges::count_if(dump.nodes, isAggregationNode); engines > 0) {
         survey.notes.push_back(
-            fmt::format("{} left out: they are inside the switches.",
+            fmt::format("{} left out, being part of a switch.",
                         counted(engines, "SHARP aggregation node is", "SHARP aggregation nodes are")));
     }
     if (const auto lone = std::ranges::count(survey.nodes, true, &Survey::Node::anonymous); lone > 0) {

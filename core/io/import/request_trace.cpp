@@ -45,11 +45,11 @@ Timestamp parseTimestamp(const std::string& text) {
 }
 
 int parseTokens(const std::string& text, const char* column) {
-    static const std::regex pattern(R"((\d+|\d{1,3}(?:,\d{3})+)(?:\.00?)?)");
+    static const std::regex pattern(R"((\d+|\d{1,3}(?:,\d{3})+)(?:\.00?)?|\d(?:\.\d+)?[eE]\+?\d\d?)");
     if (text.size() < 16 && std::regex_match(text, pattern)) {
         std::string digits = text;
         std::erase(digits, ',');
-        if (const double count = *toNumber(digits); count <= limits::tokensPerRequest) {
+        if (const double count = *toNumber(digits); count <= limits::tokensPerRequest && count == std::floor(count)) {
             return static_cast<int>(count);
         }
     }

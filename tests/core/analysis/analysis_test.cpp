@@ -40,6 +40,12 @@ private Q_SLOTS:
         QCOMPARE(ratios.product, 8.0);
     }
 
+    void aLeafThatHangsFromAnotherLeafHasThatLinkForItsUplink() {
+        const Oversubscription ratios = ratiosOf(graphDesign({"h1 a", "h2 b", "a s", "b s", "h3 edge", "edge a 100"}));
+        QCOMPARE(*ratios.worst, 4.0);
+        QCOMPARE(ratios.tiers[0].switches.back().ratio(), 1.0);
+    }
+
     void oneTierIsOneToOneAndNoSwitchHasNoRatio() {
         QCOMPARE(*ratiosOf(graphDesign({"h1 a", "h2 a"})).worst, 1.0);
         QVERIFY(!ratiosOf(graphDesign({"h1 h2"})).worst);

@@ -131,6 +131,17 @@ private Q_SLOTS:
         QVERIFY(cut.exact());
     }
 
+    void oneWeakServerDoesNotHoldTheProofToItsRate() {
+        // Twenty-one servers of four links and one of one, on a switch: the lightest 11 inject 41 links' worth.
+        std::vector<std::string> links = {"hweak s"};
+        for (int i = 0; i < 21 * 4; ++i) {
+            links.push_back(fmt::format("h{} s", i / 4));
+        }
+        const Bisection cut = bisectionOf(graphDesign(links));
+        QCOMPARE(cut.lower.gbps(), 41 * 400.0);
+        QCOMPARE(cut.proof, BisectionProof::Routing);
+    }
+
     void anEvenTorusIsCutAcrossTwice() {
         std::vector<std::string> links;
         for (int x = 0; x < 8; ++x) {

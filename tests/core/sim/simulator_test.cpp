@@ -119,17 +119,6 @@ private Q_SLOTS:
         }
     }
 
-    void aCapacityChangeTakesEffectInMidFlow() {
-        // 50 of 100 bytes go at 10, and the rest at 5.
-        Simulator simulator;
-        const RouteId route = simulator.addRoute({{simulator.addResource(10)}});
-        simulator.startFlow(route, 100);
-        simulator.after(5, [&] { simulator.setCapacity(0, 5); });
-        simulator.run();
-        QCOMPARE(simulator.now(), 15.0);
-        QCOMPARE(simulator.trace().sentBetween(route, 4, 6), 15.0);
-    }
-
     void aFlowOnADeadResourceIsReportedStuck() {
         Simulator simulator;
         simulator.startFlow(simulator.addRoute({{simulator.addResource(0)}}), 1);
