@@ -155,6 +155,9 @@ Figure explainSize(const Fabric& fabric, const Counts& counts, const Network& ne
                   .caption =
                       fmt::format("{} · {} · {}", counted(counts.servers, "server"),
                                   counted(counts.switches, "switch", "switches"), counted(counts.links, "link"))};
+    if (std::ranges::any_of(fabric.nodes, [](const FabricNode& node) { return node.gpus() > 0 && node.part->plain; })) {
+        figure.title = "Size, assuming a GPU for each NIC";
+    }
     std::map<std::string, std::pair<const Part*, int>> byPart;
     for (const FabricNode& node : fabric.nodes) {
         ++byPart.try_emplace(node.part->id, node.part, 0).first->second.second;

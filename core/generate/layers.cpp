@@ -18,8 +18,8 @@ int serverLinks(const Design& design, DeviceId id) {
 }
 
 struct Rail {
-    std::vector<DeviceId> waiting; ///< Servers whose NIC on this rail is free.
-    std::set<DeviceId> leaves;     ///< Those that the other servers use.
+    std::set<DeviceId> waiting; ///< Servers whose NIC on this rail is free.
+    std::set<DeviceId> leaves;  ///< Those that the other servers use.
 };
 
 std::map<int, Rail> surveyRails(const Design& design, std::span<const DeviceId> servers) {
@@ -34,7 +34,7 @@ std::map<int, Rail> surveyRails(const Design& design, std::span<const DeviceId> 
                     rails[slot].leaves.insert(peer);
                 }
             } else if (!fittings[slot].nic.empty()) {
-                rails[slot].waiting.push_back(server);
+                rails[slot].waiting.insert(server);
             }
         }
     }
@@ -99,6 +99,7 @@ SpinePlan planOverBareLeaves(const Design& design, std::span<const DeviceId> lea
         plan.speed = std::min(plan.speed, design.partOf(leaf).ports().fastestPort());
     }
     plan.uplinksPerLeaf = uplinksFor(busiest / plan.speed, ratio);
+    plan.ratio = busiest / (plan.speed * plan.uplinksPerLeaf);
     for (const DeviceId leaf : leaves) {
         if (const int free = SwitchPorts(design, leaf).freeAt(plan.speed); free < plan.uplinksPerLeaf) {
             fail("{} needs {} a leaf, and {} has {}", formatRatio(ratio), counted(plan.uplinksPerLeaf, "uplink"),
@@ -122,21 +123,23 @@ std::vector<DeviceId> addRails(Draft& draft, std::span<const DeviceId> servers, 
     Cabler cabler(draft);
     NameSource names(design);
     std::vector<DeviceId> added;
-    for (const auto& [slot, rail] : surveyRails(design, servers)) {
-        std::vector<DeviceId> open(rail.leaves.rbegin(), rail.leaves.rend());
-        for (const DeviceId server : rail.waiting) {
+    std::map<int, Rail> rails = surveyRails(design, servers);
+    if (count == RailCount::One) {
+        rails.erase(std::next(rails.begin()), rails.end());
+    }
+    // Server by server, so that the leaves of one unit are numbered together.
+    for (const DeviceId server : servers) {
+        for (auto& [slot, rail] : rails) {
+            if (!rail.waiting.contains(server)) {
+                continue;
+            }
             const Bandwidth speed = design.parts().at(fittingsOf(design, server)[slot].nic).nic().speed;
-            while (!open.empty() && !hasRoom(cabler, design, open.back(), speed)) {
-                open.pop_back();
-            }
-            if (open.empty()) {
+            std::erase_if(rail.leaves, [&](DeviceId leaf) { return !hasRoom(cabler, design, leaf, speed); });
+            if (rail.leaves.empty()) {
                 added.push_back(draft.add(Device{.name = names.next("leaf"), .part = draft.use(leafType).id}));
-                open.push_back(added.back());
+                rail.leaves.insert(added.back());
             }
-            cabler.connectSlot(server, slot, open.back(), NetworkRole::Gpu);
-        }
-        if (count == RailCount::One) {
-            break;
+            cabler.connectSlot(server, slot, *rail.leaves.begin(), NetworkRole::Gpu);
         }
     }
     return added;

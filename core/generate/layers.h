@@ -15,6 +15,7 @@ struct SpinePlan {
     int spines = 0;
     int uplinksPerLeaf = 0;
     Bandwidth speed;
+    double ratio = 1; ///< Of the busiest leaf. Whole links may make it lower than was asked.
 };
 
 /// What `addSpineLayer` would add. Every leaf gets the uplinks that the busiest one needs.

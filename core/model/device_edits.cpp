@@ -125,6 +125,15 @@ void placeDevice(Draft& draft, DeviceId id, std::optional<Position> position) {
     draft.replace(device);
 }
 
+void forgetPositions(Draft& draft) {
+    const Design before = draft.design();
+    for (const Device& device : before.devices()) {
+        if (device.position) {
+            placeDevice(draft, device.id, std::nullopt);
+        }
+    }
+}
+
 void setHealth(Draft& draft, DeviceId id, double health) {
     Device device = draft.design().device(id);
     device.health = health;

@@ -23,6 +23,8 @@ std::vector<DeviceId> addDevices(Draft& draft, const Part& part, int count, cons
 void renameDevice(Draft& draft, DeviceId id, std::string_view name);
 /// With no position, the automatic layout places the device.
 void placeDevice(Draft& draft, DeviceId id, std::optional<Position> position);
+/// Hands every device to the automatic layout.
+void forgetPositions(Draft& draft);
 void setHealth(Draft& draft, DeviceId id, double health);
 
 /// Replaces the NIC in `slot`; with no slot, fills the first empty one. Its link takes the new speed.

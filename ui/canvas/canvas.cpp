@@ -48,8 +48,9 @@ Canvas::Canvas(Document& document, Playback& playback, QWidget* parent)
         appearance_.selection = document_->selection();
         invalidate();
     });
+    // What was being dragged may have changed, and finishing the drag after an undo would cost the redo.
+    connect(&document, &Document::designChanged, this, [this] { pointer_.cancel(); });
     connect(&document, &Document::replaced, this, [this] {
-        pointer_.cancel();
         fitted_ = {};
         fitAll();
     });
@@ -68,7 +69,9 @@ void Canvas::setColourBy(ColourBy colourBy) {
 void Canvas::sceneChanged() {
     loadBucket_ = -1;
     appearance_.wireLoads.clear();
-    const QRectF shown = view_.toPixels(scene_.bounds()).marginsAdded(fitMargins).adjusted(1, 1, -1, -1);
+    // The view moves only when it must: for labels too if devices came or went, else only for the devices themselves.
+    const bool grew = std::exchange(devicesShown_, scene_.diagram().nodes.size()) != scene_.diagram().nodes.size();
+    const QRectF shown = view_.toPixels(scene_.bounds()).marginsAdded(grew ? QMarginsF(0, 24, 0, 46) : QMarginsF());
     const bool justOpened = fitted_.isNull() && document_->undoStack().count() == 0;
     if (following_ && !scene_.bounds().isNull() && (justOpened || !view_.viewport.contains(shown))) {
         // A design that is being drawn only ever shrinks to fit, which keeps room for the next drop.

@@ -72,6 +72,7 @@ private:
     bool structureIsStale_ = true;
     bool following_ = true;
     QRectF fitted_;
+    std::size_t devicesShown_ = 0;
     int loadBucket_ = -1;
     QElapsedTimer sinceLoads_;
     qint64 loadsCostMs_ = 0;

@@ -48,6 +48,7 @@ QString Canvas::describe(QPointF pixel) const {
         return {};
     }
     std::vector<LinkIndex> links;
+    links.reserve(wire->links.size());
     for (const LinkId id : wire->links) {
         links.push_back(document_->fabric()->indexOf(id));
     }
@@ -202,7 +203,7 @@ void Canvas::place(const PaletteItem& item) {
 void Canvas::carryOut(const DropPlan& plan) {
     if (plan.choices.empty()) {
         Q_EMIT document_->refused(plan.feedback.hint);
-    } else if (plan.choices.size() == 1) {
+    } else if (plan.choices.size() == 1 && plan.choices.front().possible) {
         document_->edit(plan.undoLabel, plan.choices.front().editor);
     } else {
         auto* menu = new QMenu(this);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/generate/layers.h"
 #include "core/model/device_edits.h"
+#include "ui/canvas/server_groups.h"
 #include "ui/diagram/unit_layout.h"
 #include "ui/theme/text.h"
 
@@ -10,8 +11,6 @@
 
 namespace railyard {
 namespace {
-
-using Nodes = std::vector<const Node*>;
 
 QString tr(const char* text) {
     return QCoreApplication::translate("Drop", text);
@@ -57,8 +56,8 @@ public:
             const Node* under = nodeUnder(site_.reach);
             if (part.kind == PartKind::Nic) {
                 planNic(part);
-            } else if (under != nullptr && under->kind == PartKind::Server && part.kind == PartKind::Gateway) {
-                planFrontEnd(part, *under);
+            } else if (part.kind == PartKind::Gateway && wantsFrontEnd(under)) {
+                planFrontEnd(part, under);
             } else if (under != nullptr && under->kind == part.kind && item.count == 1 &&
                        design_.device(under->id).part != part.id) {
                 planSwap(part, *under);
@@ -185,8 +184,15 @@ private:
               });
     }
 
-    void planFrontEnd(const Part& gateway, const Node& under) {
-        const Nodes targets = selectionWith(under).empty() ? servers() : selectionWith(under);
+    /// The first gateway is wired wherever it is dropped, and a further one if it is dropped on a server.
+    bool wantsFrontEnd(const Node* under) const {
+        const bool isFirst = nodesWhere([](const Node& node) { return node.kind == PartKind::Gateway; }).empty();
+        return (under != nullptr && under->kind == PartKind::Server) || (isFirst && !servers().empty());
+    }
+
+    void planFrontEnd(const Part& gateway, const Node* under) {
+        const bool onSelection = under != nullptr && under->kind == PartKind::Server && !selectionWith(*under).empty();
+        const Nodes targets = onSelection ? selectionWith(*under) : servers();
         offer(tr("Add gateway"), tr("Wire a gateway to %1, on a front-end network").arg(describe(targets)), targets,
               [&gateway, ids = idsOf(targets)](Draft& draft) { addFrontEnd(draft, ids, gateway); });
     }
@@ -224,38 +230,6 @@ private:
         }
     }
 
-    /// A server's unit; or for one without links, the unwired servers that stand together with it.
-    Nodes blockAround(const Node& server) const {
-        Nodes rest =
-            nodesWhere([&](const Node& node) { return node.kind == PartKind::Server && node.unit == server.unit; });
-        if (server.unit >= 0) {
-            return rest;
-        }
-        Nodes block = {&server};
-        std::erase(rest, &server);
-        for (std::size_t i = 0; i < block.size(); ++i) {
-            const QRectF near = block[i]->rect.adjusted(-metrics::column, -130, metrics::column, 130);
-            const auto taken =
-                std::ranges::partition(rest, [&](const Node* node) { return !near.intersects(node->rect); });
-            block.insert(block.end(), taken.begin(), taken.end());
-            rest.erase(taken.begin(), taken.end());
-        }
-        std::ranges::sort(block, {}, &Node::id);
-        return block;
-    }
-
-    /// The servers of a unit that stands right beside the block, whose leaves it will share.
-    Nodes unitBeside(const Nodes& block) const {
-        QRectF extent;
-        for (const Node* node : block) {
-            extent |= node->rect.adjusted(-30, 0, 30, 0);
-        }
-        const Nodes touching = nodesWhere([&](const Node& node) {
-            return node.kind == PartKind::Server && node.unit >= 0 && node.rect.intersects(extent);
-        });
-        return touching.empty() || block.front()->unit >= 0 ? Nodes() : blockAround(*touching.front());
-    }
-
     void planRails(RailCount count) {
         const auto hasFreeNic = [](const Node& node) { return std::ranges::count(node.nics, SlotState::Free) > 0; };
         plan_.feedback.candidates = rectsOf(nodesWhere(hasFreeNic));
@@ -267,18 +241,23 @@ private:
             return;
         }
         const Node& nearest = *std::ranges::min(all, {}, distance);
-        Nodes targets = selectionWith(nearest).empty() ? blockAround(nearest) : selectionWith(nearest);
-        const Nodes neighbours = unitBeside(targets);
+        Nodes targets = selectionWith(nearest).empty() ? groupOf(nearest, all) : selectionWith(nearest);
+        const Nodes neighbours = unitToJoin(targets, all);
         const QString fresh =
             count == RailCount::All ? tr("Wire %1, with a leaf for each NIC") : tr("Wire one NIC of %1 to a leaf");
         const QString hint =
-            (neighbours.empty() ? fresh : tr("Wire %1 to the leaves of this unit")).arg(describe(targets));
+            (neighbours.empty() ? fresh : tr("Wire %1 to the leaves of the marked unit")).arg(describe(targets));
         targets.insert(targets.end(), neighbours.begin(), neighbours.end());
         const Nodes leaves = nodesWhere([](const Node& node) { return node.tier == 1; });
         const Part leafType =
             leaves.empty() ? builtInCatalog().part("qm9700", PartKind::Switch) : design_.partOf(leaves.back()->id);
         offer(tr("Add rails"), hint, targets,
-              [leafType, count, ids = idsOf(targets)](Draft& draft) { addRails(draft, ids, leafType, count); });
+              [leafType, count, ids = idsOf(targets), dropped = site_.dropped](Draft& draft) {
+                  addRails(draft, ids, leafType, count);
+                  if (dropped) {
+                      untangle(draft, ids);
+                  }
+              });
     }
 
     void planSpines() {
@@ -298,25 +277,31 @@ private:
         const bool replaces = !nodesWhere([](const Node& node) { return node.tier == 2; }).empty();
         plan_.feedback.hint = (replaces ? tr("Replace the spines over %1") : tr("Add spines over %1"))
                                   .arg(toQt(counted(leaves.size(), "leaf", "leaves")));
-        for (const double ratio : {1, 2, 3, 4, 8}) {
-            DropChoice choice{toQt(formatRatio(ratio)),
-                              [ratio, ids = idsOf(leaves)](Draft& draft) { addSpineLayer(draft, ids, ratio); }};
-            if (site_.dropped) {
-                describeSpines(choice, idsOf(leaves), ratio);
-            }
-            plan_.choices.push_back(std::move(choice));
+        if (site_.dropped) {
+            offerRatios(idsOf(leaves));
         }
     }
 
-    void describeSpines(DropChoice& choice, const std::vector<DeviceId>& leaves, double ratio) const {
-        try {
-            const SpinePlan spines = planSpineLayer(design_, leaves, ratio);
-            choice.label +=
-                tr("    %1, and %2 a leaf")
-                    .arg(toQt(counted(spines.spines, "spine")), toQt(counted(spines.uplinksPerLeaf, "uplink")));
-        } catch (const Error& error) {
-            choice.label += "    " + asSentence(error.what());
-            choice.possible = false;
+    /// Each choice is named by the ratio that it gives, which few links can make lower than the round one.
+    void offerRatios(const std::vector<DeviceId>& leaves) {
+        int lastUplinks = 0;
+        for (const double wanted : {1, 2, 3, 4, 8}) {
+            try {
+                const SpinePlan spines = planSpineLayer(design_, leaves, wanted);
+                if (std::exchange(lastUplinks, spines.uplinksPerLeaf) == spines.uplinksPerLeaf) {
+                    continue;
+                }
+                plan_.choices.push_back(
+                    {tr("%1    %2, and %3 a leaf")
+                         .arg(toQt(formatRatio(spines.ratio)), toQt(counted(spines.spines, "spine")),
+                              toQt(counted(spines.uplinksPerLeaf, "uplink"))),
+                     [leaves, ratio = std::max(1.0, spines.ratio)](Draft& draft) {
+                         addSpineLayer(draft, leaves, ratio);
+                     }});
+            } catch (const Error& error) {
+                plan_.choices.push_back(
+                    {.label = toQt(formatRatio(wanted)) + "    " + asSentence(error.what()), .possible = false});
+            }
         }
     }
 

@@ -11,6 +11,8 @@ namespace railyard {
 namespace {
 
 constexpr double dragPixels = 5;
+/// The strip at the foot of a unit's frame, in the diagram's coordinates.
+constexpr double captionReach = 30;
 
 QString tr(const char* text) {
     return QCoreApplication::translate("PointerTool", text);
@@ -25,6 +27,7 @@ void PointerTool::press(const Diagram& diagram, QPointF point, double pixel, boo
     const Node* node = diagram.nodeAt(point, pixel);
     gesture_ = node != nullptr ? Gesture::PressedDevice : Gesture::PressedGround;
     if (node == nullptr) {
+        pressCaption(diagram);
         return;
     }
     pressed_ = node->id;
@@ -40,8 +43,28 @@ void PointerTool::press(const Diagram& diagram, QPointF point, double pixel, boo
     document_->select(selection);
 }
 
+void PointerTool::pressCaption(const Diagram& diagram) {
+    const auto holds = [&](const Frame& frame) {
+        return frame.rect.contains(start_) && start_.y() > frame.rect.bottom() - captionReach;
+    };
+    const auto frame = std::ranges::find_if(diagram.frames, holds);
+    if (frame == diagram.frames.end()) {
+        return;
+    }
+    Selection selection = extend_ ? document_->selection() : Selection();
+    for (const Node& node : diagram.nodes) {
+        if (node.unit == frame - diagram.frames.begin()) {
+            selection.devices.insert(node.id);
+        }
+    }
+    document_->select(selection);
+    gesture_ = Gesture::PressedDevice;
+    pressed_ = {};
+}
+
 const Node* PointerTool::linkTarget(const Diagram& diagram, QPointF point) const {
-    const Node* node = diagram.nodeAt(point);
+    // A unit that is dragged by its caption only moves.
+    const Node* node = pressed_ ? diagram.nodeAt(point) : nullptr;
     const bool exists = node != nullptr && document_->design().devices().find(node->id) != nullptr;
     return exists && !document_->selection().devices.contains(node->id) ? node : nullptr;
 }
@@ -121,7 +144,7 @@ void PointerTool::release(const Diagram& diagram, QPointF point) {
     cancel();
     if (gesture == Gesture::PressedGround) {
         clickGround(diagram);
-    } else if (gesture == Gesture::PressedDevice && !extend_) {
+    } else if (gesture == Gesture::PressedDevice && pressed_ && !extend_) {
         document_->select({.devices = {pressed_}});
     } else if (gesture == Gesture::Marquee) {
         Selection selection = extend_ ? document_->selection() : Selection();

@@ -27,6 +27,7 @@ private:
 
     const Node* linkTarget(const Diagram& diagram, QPointF point) const;
     Document::Editor linksTo(DeviceId target) const;
+    void pressCaption(const Diagram& diagram);
     void showDrag(const Diagram& diagram, QPointF point);
     void clickGround(const Diagram& diagram);
 
@@ -35,7 +36,7 @@ private:
     QPointF start_;
     double pixel_ = 1;
     bool extend_ = false;
-    DeviceId pressed_;
+    DeviceId pressed_; ///< None for a unit's caption.
     Feedback feedback_;
 };
 

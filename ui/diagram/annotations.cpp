@@ -13,7 +13,9 @@ std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubs
     std::map<int, QRectF> rows;
     for (const Node& node : diagram.nodes) {
         if (node.tier >= 1) {
-            rows[node.tier] |= node.unit >= 0 ? diagram.frames[node.unit].rect : node.rect;
+            const QRectF& rect = node.unit >= 0 ? diagram.frames[node.unit].rect : node.rect;
+            QRectF& leftmost = rows[node.tier];
+            leftmost = leftmost.isNull() || rect.left() < leftmost.left() ? rect : leftmost;
         }
     }
     std::vector<Annotations::Tier> tiers;
@@ -21,7 +23,9 @@ std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubs
         const double left = std::min(row.left(), rows.begin()->second.left());
         Annotations::Tier label{{left, row.top()}, toQt(tierName(tier)).remove(" switch").toUpper()};
         if (const auto ratio = std::ranges::find(ratios.tiers, tier, &TierRatio::tier); ratio != ratios.tiers.end()) {
-            label.label += " " + toQt(formatRatio(ratio->worst().ratio()));
+            const auto cutOff = std::ranges::count(ratio->switches, Bandwidth(), &SwitchRatio::up);
+            label.label += cutOff > 0 ? QCoreApplication::translate("Annotations", " · %1 without uplinks").arg(cutOff)
+                                      : " " + toQt(formatRatio(ratio->worst().ratio()));
             label.oversubscribed = ratio->worst().up < ratio->worst().down;
         }
         tiers.push_back(label);
@@ -106,12 +110,10 @@ Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysi
                                     : QT_TRANSLATE_NOOP("Annotations", "narrowest cut found: %1");
     annotations.cutLabel =
         QCoreApplication::translate("Annotations", label).arg(toQt(describeLinks(fabric, cut.crossing)));
-    QRectF units;
-    for (const Frame& frame : diagram.frames) {
-        units |= frame.rect;
-    }
+
     const bool single = annotations.cutOutlines.size() == 1;
-    annotations.cutFoot = {single ? annotations.cutOutlines.front().center().x() : units.center().x(), units.bottom()};
+    annotations.cutFoot = {single ? annotations.cutOutlines.front().center().x() : diagram.bounds.center().x(),
+                           diagram.bounds.bottom()};
     return annotations;
 }
 

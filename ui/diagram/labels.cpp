@@ -17,7 +17,9 @@ QStringList endsOf(const QString& name) {
     if (const QRegularExpressionMatch match = wordAndNumber.match(forms.back()); match.hasMatch()) {
         forms.append(match.captured(1));
     } else if (forms.back().size() > 6) {
-        forms.append("…" + name.right(5));
+        // A serial number differs at its end, and a maker's name at its start.
+        const bool isSerial = std::ranges::any_of(forms.back(), [](QChar letter) { return letter.isDigit(); });
+        forms.append(isSerial ? "…" + name.right(5) : name.left(5) + "…");
     }
     return forms;
 }

@@ -68,8 +68,12 @@ void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms,
     }
     const QFontMetricsF metrics(interfaceFont(pixels));
     for (const QString& form : forms) {
+        // Measured with equal digits, so that names which differ only in their numbers all fit or all do not.
+        QString widest = form;
+        std::ranges::replace_if(
+            widest, [](QChar letter) { return letter.isDigit(); }, QChar('0'));
         const int fitting =
-            std::min(pixels, static_cast<int>(pixels * rect.width() / (metrics.horizontalAdvance(form) + 1)));
+            std::min(pixels, static_cast<int>(pixels * rect.width() / (metrics.horizontalAdvance(widest) + 1)));
         if (fitting >= leastTextPixels) {
             painter.setFont(interfaceFont(fitting));
             painter.drawText(rect, static_cast<int>(alignment) | Qt::TextDontClip | Qt::TextSingleLine, form);

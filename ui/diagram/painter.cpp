@@ -171,10 +171,12 @@ void paintCut(QPainter& painter, const Annotations& annotations, const View& vie
         single && label.top() - bottom < 24 * view.magnification && view.scale > 0.47) {
         painter.drawLine(QPointF(label.center().x(), bottom), QPointF(label.center().x(), label.top()));
     }
-    painter.setPen(QPen(theme().warning, view.magnification));
+    // Dashed like the outlines, so that it is their key wherever they are.
+    painter.setPen(dashes);
     painter.setBrush(theme().card);
     painter.drawRoundedRect(label, label.height() / 2, label.height() / 2);
     painter.setFont(annotationFont(view));
+    painter.setPen(theme().warning);
     painter.drawText(label, Qt::AlignCenter, annotations.cutLabel);
 }
 

@@ -41,6 +41,10 @@ MainWindow::MainWindow()
         QSettings().setValue(lastDesignKey, files_.path());
     });
     connect(&document_.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::updateTitle);
+    connect(&document_, &Document::replaced, this, [this] {
+        health_->showCutWorking(false);
+        setColourBy(ColourBy::Rail);
+    });
     connect(&document_, &Document::refused, banner_, &Banner::showError);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &QWidget::hide);
     connect(health_, &HealthPanel::problemShown, canvas_, &Canvas::fitSelection);

@@ -34,16 +34,6 @@ void selectAll(Document& document) {
     document.select(all);
 }
 
-void layOutAutomatically(Document& document) {
-    document.edit(MainWindow::tr("Automatic layout"), [&](Draft& draft) {
-        for (const Device& device : document.design().devices()) {
-            if (device.position) {
-                placeDevice(draft, device.id, std::nullopt);
-            }
-        }
-    });
-}
-
 QToolButton* makeMenuButton(QMenu* menu) {
     QToolButton* button = makeButton(menu->title(), "menu");
     button->setMenu(menu);
@@ -121,7 +111,7 @@ QList<QAction*> MainWindow::addEditMenu() {
     remove->setShortcuts({Qt::Key_Delete, Qt::Key_Backspace});
     menu->addSeparator();
     menu->addAction(tr("Automatic &layout"), Qt::CTRL | Qt::Key_L, this, [this] {
-        layOutAutomatically(document_);
+        document_.edit(tr("Automatic layout"), forgetPositions);
         canvas_->fitAll();
     });
     const auto follow = [this, rename, remove] {

@@ -10,7 +10,9 @@ std::vector<Problem> applyRules(const RuleInput& input) {
     };
     static const std::vector<Rule> table = {
         {"unreachable", Severity::Error, findUnreachableServers},
+        {"protocol-mismatch", Severity::Error, findProtocolMismatches},
         {"rail-mismatch", Severity::Warning, findRailMismatches},
+        {"weak-server", Severity::Warning, findWeakServers},
         {"uneven-uplinks", Severity::Warning, findUnevenUplinks},
         {"oversubscribed", Severity::Warning, findOversubscribedSwitches},
     };

@@ -24,6 +24,8 @@ struct RuleInput {
 };
 
 std::vector<Problem> findUnreachableServers(const RuleInput& input);
+std::vector<Problem> findProtocolMismatches(const RuleInput& input);
+std::vector<Problem> findWeakServers(const RuleInput& input);
 std::vector<Problem> findRailMismatches(const RuleInput& input);
 std::vector<Problem> findUnevenUplinks(const RuleInput& input);
 std::vector<Problem> findOversubscribedSwitches(const RuleInput& input);

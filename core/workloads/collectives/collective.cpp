@@ -48,6 +48,18 @@ CollectiveResult resultUnder(const RingProtocol& protocol, const CollectiveRun& 
     return result;
 }
 
+/// Servers that have no link yet stay out, so long as there is a fabric of others to run on.
+std::vector<std::string> leaveOutSpares(const Fabric& fabric, std::vector<NodeIndex>& servers) {
+    const auto isSpare = [&](NodeIndex server) { return fabric.gpuNetwork().neighbours(server).empty(); };
+    std::vector<NodeIndex> spares;
+    std::ranges::copy_if(servers, std::back_inserter(spares), isSpare);
+    if (spares.empty() || servers.size() < spares.size() + 2) {
+        return {};
+    }
+    std::erase_if(servers, isSpare);
+    return {fmt::format("Left out for having no link on the GPU network: {}.", listed(fabric.namesOf(spares)))};
+}
+
 CollectiveResult fastestResult(const CollectiveRun& run, const Wire& wire, Bytes size, bool ideal) {
     if (ideal) {
         return resultUnder({.name = "ideal"}, run, wire, size);
@@ -72,7 +84,7 @@ std::string CollectiveRun::describeStep(double progress) const {
 
 CollectiveRun simulateCollective(const Fabric& fabric, const CollectiveOptions& options, const std::stop_token& stop) {
     std::vector<NodeIndex> servers = fabric.gpuServers();
-    CollectiveRun run{.collective = options.collective};
+    CollectiveRun run{.collective = options.collective, .notes = leaveOutSpares(fabric, servers)};
     for (const NodeIndex server : servers) {
         run.ranks += fabric.nodes[server].gpus();
     }
@@ -91,7 +103,7 @@ CollectiveRun simulateCollective(const Fabric& fabric, const CollectiveOptions& 
     const ServerResources insides(simulator, fabric, servers, options.run.ideal);
     Ring ring = buildRing(simulator, {fabric, insides, servers, options.run}, stop);
     run.channels = static_cast<int>(ring.channels.size());
-    run.notes = std::move(ring.notes);
+    run.notes.insert(run.notes.end(), ring.notes.begin(), ring.notes.end());
 
     // The channels start together with equal shares, so their time is proportional to the size and one run serves all.
     const Bytes onEachHop = options.sizes.front() * run.steps() / run.ranks;

@@ -1,4 +1,5 @@
 #include "core/analysis/explanation.h"
+#include "core/model/device_edits.h"
 #include "core/model/faults.h"
 #include "tests/support/fabrics.h"
 
@@ -77,6 +78,19 @@ private Q_SLOTS:
         design.put(second);
         QCOMPARE(blame(design).size(), 1U);
         QCOMPARE(blame(design)["rail-mismatch"], Names{"gpu06"});
+    }
+
+    void aLostLeafOrASlowNicIsBlamedOnTheServers() {
+        Design design = railDesign(4, 2);
+        setHealthByName(design, "leaf02", 0);
+        setHealthByName(design, "gpu04:nic0", 0.5);
+        QCOMPARE(blame(design)["weak-server"], (Names{"gpu01", "gpu02", "gpu04"}));
+    }
+
+    void anEthernetLeafUnderInfinibandSpinesIsAnError() {
+        Draft draft(railDesign(2, 2), builtInCatalog());
+        swapPart(draft, idOf(draft.design(), "leaf03"), *builtInCatalog().findPart("sn5600"));
+        QCOMPARE(blame(draft.design())["protocol-mismatch"], (Names{"leaf03", "spine01"}));
     }
 
     void serversCutOffAreAnError() {

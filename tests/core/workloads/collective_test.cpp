@@ -122,6 +122,16 @@ private Q_SLOTS:
         QCOMPARE(run.describeStep(0.75), "all-gather · step 95 of 126");
     }
 
+    void anUnwiredSpareIsLeftOutWithANote() {
+        Design design = railDesign(3);
+        while (!design.linksOf(idOf(design, "gpu02")).empty()) {
+            design.erase(design.linksOf(idOf(design, "gpu02")).back());
+        }
+        const CollectiveRun run = simulateCollective(compileFabric(design), {.sizes = {gibibyte}});
+        QCOMPARE(run.ranks, 16);
+        VERIFY_CONTAINS(run.notes.at(0).c_str(), "gpu02");
+    }
+
     void aBrokenRingIsRefused() {
         VERIFY_REFUSED(idealRing(graphDesign({"h1 a", "h2 b"})), "h1 cannot reach h2");
         VERIFY_REFUSED(idealRing(graphDesign({"h1 a"})), "at least 2");

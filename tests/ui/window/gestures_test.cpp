@@ -90,6 +90,52 @@ private Q_SLOTS:
         QCOMPARE(user.analysis().networks[0].linksByTier[0], 9 * 8);
     }
 
+    void scatteredServersAreWiredTogetherAndALateOneJoinsThem() {
+        WindowDriver user;
+        for (const QPoint& at : {QPoint(200, 400), QPoint(500, 400), QPoint(800, 120)}) {
+            user.dragFromPalette("DGX H100", at);
+        }
+        user.dragFromPalette("All rails", user.pointOf("gpu01"));
+        user.dragFromPalette("DGX H100", {60, 520});
+        user.dragFromPalette("All rails", user.pointOf("gpu04"));
+        QCOMPARE(user.analysis().networks[0].switchesByTier, std::vector{8});
+        QCOMPARE(user.design().links().size(), 4 * 8);
+        QCOMPARE(user.window().canvas().scene().diagram().curves, 0);
+    }
+
+    void aBlockThatMakesTwoUnitsIsLaidOutAsTwo() {
+        WindowDriver user;
+        user.type("Servers per drop", "40");
+        user.dragFromPalette("DGX H100", {500, 200});
+        user.dragFromPalette("All rails", user.pointOf("gpu01"));
+        QCOMPARE((pairsOf(user.design())[{"gpu33", "leaf09"}]), 1);
+        const std::vector<Frame>& frames = user.window().canvas().scene().diagram().frames;
+        QVERIFY(!frames.at(0).rect.intersects(frames.at(1).rect));
+    }
+
+    void aUnitMovesByItsCaption() {
+        WindowDriver user;
+        user.show(railDesign(8, 4));
+        const QPoint caption =
+            user.toPixel(user.window().canvas().scene().diagram().frames[1].rect.bottomLeft() + QPointF(40, -12));
+        user.drag(caption, caption + QPoint(0, 30));
+        for (const char* name : {"gpu05", "gpu08", "leaf09"}) {
+            QVERIFY(user.design().findDevice(name)->position);
+        }
+        QVERIFY(!user.design().findDevice("gpu04")->position);
+    }
+
+    void undoDuringADragEndsTheDrag() {
+        WindowDriver user;
+        user.show(railDesign(4, 4));
+        user.dragFromPalette("ConnectX-6", user.pointOf("gpu01"));
+        QTest::mousePress(&user.window().canvas(), Qt::LeftButton, {}, user.pointOf("leaf03"));
+        user.trigger("Undo");
+        QTest::mouseRelease(&user.window().canvas(), Qt::LeftButton, {}, QPoint(30, 30));
+        QVERIFY(user.design() == railDesign(4, 4));
+        QVERIFY(user.window().document().undoStack().canRedo());
+    }
+
     void aNicFillsAFreeSlotOrReplacesTheOneUnderIt() {
         WindowDriver user;
         user.dragFromPalette("HGX H100, bare", {400, 300});
