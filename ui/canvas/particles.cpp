@@ -33,16 +33,14 @@ QPointF ParticleField::Track::at(double share) const {
 
 ParticleField::ParticleField(const Replay& replay, const Diagram& diagram) : replay_(&replay), diagram_(&diagram) {
     const Recording& recording = *replay.recording;
-    const double window = recording.duration.seconds() / 100;
+    const double seconds = recording.duration.seconds();
     QRectF served;
     for (const Stream& stream : recording.streams) {
         if (stream.kind != StreamKind::Reply) {
             continue;
         }
-        for (int i = 0; i < 100; ++i) {
-            peakReplyRate_ = std::max(peakReplyRate_,
-                                      recording.trace.sentBetween(stream.route, i * window, (i + 1) * window) / window);
-        }
+        fullReplyRate_ =
+            std::max(fullReplyRate_, 1.5 * recording.trace.sentBetween(stream.route, 0, seconds) / seconds);
         if (const Node* server = diagram.find(replay.fabric->nodes[stream.from].id);
             server != nullptr && stream.to < 0) {
             served |= server->rect;
@@ -112,7 +110,7 @@ double ParticleField::fullRate(const Stream& stream) const {
         return replay_->fabric->links[linkOf(stream.paths.front().front())].speed.bytesPerSecond();
     }
     // Any request at all shows.
-    return stream.kind == StreamKind::Reply ? peakReplyRate_ : 0;
+    return stream.kind == StreamKind::Reply ? fullReplyRate_ : 0;
 }
 
 std::vector<Particle> ParticleField::at(double progress) const {

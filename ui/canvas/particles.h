@@ -46,7 +46,8 @@ private:
     const Replay* replay_;
     const Diagram* diagram_;
     QRectF standIn_;
-    double peakReplyRate_ = 0;
+    double fullReplyRate_ =
+        0; ///< Half as much again as the busiest server's mean, so that one burst does not thin the rest.
     mutable std::map<std::pair<std::size_t, std::size_t>, Track> tracks_;
 };
 

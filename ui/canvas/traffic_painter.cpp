@@ -52,15 +52,20 @@ void paintReplica(QPainter& painter, const QRectF& column, double serverBottom, 
     drawFitted(painter, column, {QString::number(state.running)}, qRound(view.between(12, 9, 16)));
     const double pitch = view.between(5, 2.5, 9);
     double top = serverBottom + pitch;
+    if (state.waiting == 0) {
+        return;
+    }
+    // On a ground of its own, which the particles pass behind.
+    painter.fillRect(
+        QRectF(column.left(), top - 2, column.width(), std::min(state.waiting, mostQueueBars) * pitch + 18),
+        theme().canvas);
     for (int bar = 0; bar < std::min(state.waiting, mostQueueBars); ++bar) {
         painter.fillRect(QRectF(column.left(), top, column.width(), pitch * 0.65), theme().warning);
         top += pitch;
     }
-    if (state.waiting > 0) {
-        painter.setPen(theme().warning);
-        drawFitted(painter, QRectF(column.left() - 2, top, column.width() + 4, 14), {QString::number(state.waiting)},
-                   qRound(view.between(12, 9, 16)));
-    }
+    painter.setPen(theme().warning);
+    drawFitted(painter, QRectF(column.left() - 2, top, column.width() + 4, 14), {QString::number(state.waiting)},
+               qRound(view.between(12, 9, 16)));
 }
 
 void paintReplicaLegend(QPainter& painter, const View& view) {

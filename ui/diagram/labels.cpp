@@ -19,7 +19,9 @@ QStringList endsOf(const QString& name) {
     } else if (forms.back().size() > 6) {
         // A serial number differs at its end, and a maker's name at its start.
         const bool isSerial = std::ranges::any_of(forms.back(), [](QChar letter) { return letter.isDigit(); });
-        forms.append(isSerial ? "…" + name.right(5) : name.left(5) + "…");
+        for (const int letters : {5, 2}) {
+            forms.append(isSerial ? "…" + name.right(letters) : name.left(letters) + "…");
+        }
     }
     return forms;
 }

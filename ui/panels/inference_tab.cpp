@@ -87,7 +87,7 @@ InferenceTab::InferenceTab()
       rate_(makeSpin<QDoubleSpinBox>(tr("Arrival rate"), tr(" a second"), 0.1, 99999, 30)),
       count_(makeSpin<QSpinBox>(tr("Number of requests"), tr(" requests"), 1, limits::requests, 1000)),
       inputTokens_(
-          makeSpin<QSpinBox>(tr("Longest prompt; the shortest is half of it"), tr(" tokens in"), 1, 999999, 4000)),
+          makeSpin<QSpinBox>(tr("Longest prompt; the shortest is half of it"), tr(" tokens in"), 1, 999999, 3000)),
       outputTokens_(makeSpin<QSpinBox>(tr("Longest reply; the shortest is half of it"), tr(" out"), 1, 999999, 200)),
       speedUp_(makeSpin<QDoubleSpinBox>(tr("Speed-up of the trace"), tr("× its rate"), 0.1, 9999, 1)) {
     for (const LanguageModel& model : builtInCatalog().models) {
