@@ -56,9 +56,9 @@ int Cabler::chooseSlot(DeviceId server, DeviceId peer, NetworkRole network) cons
     std::vector<int> votes(spec.slots.size());
     if (design.partOf(peer).kind == PartKind::Switch) {
         for (const LinkId id : design.linksOf(peer)) {
-            const Endpoint& far = design.link(id).endOpposite(peer);
-            if (const Part& part = design.partOf(far.device); part.kind == PartKind::Server) {
-                const int slot = slotOfPort(part.server(), design.device(far.device), far.port);
+            const Endpoint& peerEnd = design.link(id).endOpposite(peer);
+            if (const Part& part = design.partOf(peerEnd.device); part.kind == PartKind::Server) {
+                const int slot = slotOfPort(part.server(), design.device(peerEnd.device), peerEnd.port);
                 if (slot < std::ssize(votes)) {
                     ++votes[slot];
                 }
@@ -125,10 +125,12 @@ LinkId Cabler::connect(DeviceId a, DeviceId z) {
     if (design.partOf(z).kind != PartKind::Server) {
         return connectSlot(a, slot, z, network);
     }
-    const Endpoint near{a, fittingsOf(design, a)[slot].port};
-    const Endpoint far{z, fittingsOf(design, z)[chooseSlot(z, a, network)].port};
-    return draft_->add(Link{
-        .a = near, .z = far, .speed = std::min(portSpeed(design, near), portSpeed(design, far)), .network = network});
+    const Endpoint ownEnd{a, fittingsOf(design, a)[slot].port};
+    const Endpoint peerEnd{z, fittingsOf(design, z)[chooseSlot(z, a, network)].port};
+    return draft_->add(Link{.a = ownEnd,
+                            .z = peerEnd,
+                            .speed = std::min(portSpeed(design, ownEnd), portSpeed(design, peerEnd)),
+                            .network = network});
 }
 
 void setLinkSpeed(Draft& draft, LinkId id, Bandwidth speed) {

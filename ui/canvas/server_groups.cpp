@@ -15,7 +15,7 @@ bool standTogether(const Node& a, const Node& b) {
     return a.rect.adjusted(-metrics::column, -130, metrics::column, 130).intersects(b.rect);
 }
 
-bool isTangled(const Design& design) {
+bool isTangled(const Design& design, const std::vector<DeviceId>& servers) {
     const Diagram diagram = buildDiagram(design, compileFabric(design));
     for (int unit = 0; unit < std::ssize(diagram.frames); ++unit) {
         const QRectF& frame = diagram.frames[unit].rect;
@@ -28,8 +28,9 @@ bool isTangled(const Design& design) {
     }
     // A server that is on none of its unit's rows is tied to the leaves by curves, not by the rails.
     return std::ranges::any_of(diagram.wires, [&](const Wire& wire) {
-        const Node& end = *diagram.find(wire.ends[0]);
-        return wire.shape == Wire::Curve && end.tier == 0 && diagram.find(wire.ends[1])->tier == 1;
+        const Node& leaf = *diagram.find(wire.ends[1]);
+        return wire.shape == Wire::Curve && leaf.tier == 1 && leaf.unit == diagram.find(wire.ends[0])->unit &&
+               std::ranges::count(servers, wire.ends[0]) > 0;
     });
 }
 
@@ -45,7 +46,7 @@ Nodes groupOf(const Node& server, const Nodes& servers) {
     std::erase(rest, &server);
     for (std::size_t i = 0; i < group.size(); ++i) {
         const auto taken = std::ranges::partition(
-            rest, [near = group[i]](const Node* other) { return !standTogether(*near, *other); });
+            rest, [member = group[i]](const Node* other) { return !standTogether(*member, *other); });
         group.insert(group.end(), taken.begin(), taken.end());
         rest.erase(taken.begin(), taken.end());
     }
@@ -77,13 +78,13 @@ Nodes unitToJoin(const Nodes& group, const Nodes& servers) {
 }
 
 void untangle(Draft& draft, const std::vector<DeviceId>& servers) {
-    if (draft.design().devices().size() > mostDevicesToUntangle || !isTangled(draft.design())) {
+    if (draft.design().devices().size() > mostDevicesToUntangle || !isTangled(draft.design(), servers)) {
         return;
     }
     for (const DeviceId server : servers) {
         placeDevice(draft, server, std::nullopt);
     }
-    if (isTangled(draft.design())) {
+    if (isTangled(draft.design(), servers)) {
         forgetPositions(draft);
     }
 }

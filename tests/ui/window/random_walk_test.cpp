@@ -20,10 +20,11 @@ void actAtRandom(MainWindow& window, Random& random) {
     const auto drop = [&](PaletteItem::Kind kind) {
         const PaletteItem item{kind, builtInCatalog().parts[random.below(builtInCatalog().parts.size())].id,
                                1 + random.below(2) * 3};
-        const DropPlan plan = planDrop(item, {.document = window.document(),
-                                              .diagram = canvas.scene().diagram(),
-                                              .point = canvas.view().toDiagram(point),
-                                              .dropped = true});
+        DropPlan plan = planDrop(item, {.document = window.document(),
+                                        .diagram = canvas.scene().diagram(),
+                                        .point = canvas.view().toDiagram(point),
+                                        .dropped = true});
+        std::erase_if(plan.choices, [](const DropChoice& choice) { return !choice.possible; });
         if (!plan.choices.empty()) {
             window.document().edit(plan.undoLabel, plan.choices[random.below(plan.choices.size())].editor);
         }
