@@ -130,7 +130,7 @@ std::vector<DeviceId> addRails(Draft& draft, std::span<const DeviceId> servers, 
     // Server by server, so that the leaves of one unit are numbered together.
     for (const DeviceId server : servers) {
         for (auto& [slot, rail] : rails) {
-            if (!rail.waiting.contains(server)) {
+            if (rail.waiting.erase(server) == 0) {
                 continue;
             }
             const Bandwidth speed = design.parts().at(fittingsOf(design, server)[slot].nic).nic().speed;

@@ -154,7 +154,10 @@ void fitNic(Draft& draft, DeviceId server, const Part& nic, std::optional<int> s
         }
         slot = static_cast<int>(empty - fittings.begin());
     }
-    if (fittings.at(*slot).nic == nic.id) {
+    if (*slot >= std::ssize(fittings)) {
+        fail("{} has no slot {}", device.name, *slot);
+    }
+    if (fittings[*slot].nic == nic.id) {
         return;
     }
     fittings[*slot].nic = draft.use(nic).id;

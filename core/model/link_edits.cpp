@@ -89,6 +89,9 @@ int Cabler::chooseSlot(DeviceId server, DeviceId peer, NetworkRole network) cons
 LinkId Cabler::connectSlot(DeviceId server, int slot, DeviceId to, NetworkRole network) {
     const Design& design = draft_->design();
     const Fitting fitting = fittingsOf(design, server)[slot];
+    if (linksBySlot(design, server)[slot]) {
+        fail("{} {} has a link already", design.device(server).name, fitting.port);
+    }
     const Part& nic = design.parts().at(fitting.nic);
     const SwitchSpec& spec = design.partOf(to).ports();
     if (std::ranges::count(nic.nic().protocols, spec.protocol) == 0) {

@@ -12,6 +12,7 @@ class ServerResources {
 public:
     ServerResources(Simulator& simulator, const Fabric& fabric, std::vector<NodeIndex> servers, bool ideal);
 
+    std::size_t serverCount() const { return servers_.size(); }
     ResourceId nvlink(NodeIndex server, int gpu, Direction direction) const;
     /// Adds what GPUDirect RDMA crosses between a NIC and the GPU beside it: the PCIe link of each. An ideal run has
     /// none.

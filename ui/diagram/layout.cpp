@@ -114,7 +114,7 @@ public:
             }
             if (node.kind == PartKind::Server) {
                 servers.push_back(&node);
-            } else if (!isBelow(node)) {
+            } else if (!isWired(node)) {
                 others.push_back(&node);
             }
         }
@@ -139,7 +139,7 @@ public:
     void placeOtherNetworks() {
         QRectF servers = units_;
         for (const Node& node : diagram_.nodes) {
-            if (node.kind == PartKind::Server) {
+            if (node.kind == PartKind::Server && isWired(node)) {
                 servers |= node.rect;
             }
         }
@@ -185,8 +185,8 @@ private:
         return found;
     }
 
-    /// Whether a switch or gateway that has no place yet will get one in a row below the servers.
-    bool isBelow(const Node& node) const {
+    /// On any network. A switch or gateway that is, and has no place yet, will get one in a row below the servers.
+    bool isWired(const Node& node) const {
         const NodeIndex index = fabric_.indexOf(node.id);
         return index >= 0 && std::ranges::any_of(fabric_.networks, [&](const Network& network) {
                    return !network.neighbours(index).empty();

@@ -46,7 +46,7 @@ std::string describeBottleneck(const Fabric& fabric, const ServerResources& insi
     }
     const auto& [kind, nodes] = *full.begin();
     const std::string names = listed(fabric.namesOf({nodes.begin(), nodes.end()}), 2);
-    const bool everyServer = nodes.size() == fabric.gpuServers().size();
+    const bool everyServer = nodes.size() == insides.serverCount();
     if (kind == Kind::Nic && fullNicLinks.size() == 1) {
         const Arc arc = 2 * *fullNicLinks.begin();
         return fmt::format("the link from {} to {}", fabric.portOf(arc), fabric.portOf(reversed(arc)));

@@ -68,6 +68,13 @@ private Q_SLOTS:
         QCOMPARE(draft.design().links().size(), 1024);
     }
 
+    void aServerThatIsListedTwiceIsWiredOnce() {
+        Draft draft(builtInCatalog());
+        const DeviceId server = addDevices(draft, *builtInCatalog().findPart("dgx-h100"), 1).front();
+        addRails(draft, std::vector{server, server}, *builtInCatalog().findPart("qm9700"), RailCount::All);
+        QCOMPARE(draft.design().links().size(), 8);
+    }
+
     void aSecondSpineLayerReplacesTheFirst() {
         Draft draft(railDesign(64), builtInCatalog());
         std::vector<DeviceId> leaves;

@@ -139,6 +139,7 @@ private Q_SLOTS:
         VERIFY_REFUSED(Cabler(draft).connect(add(draft, "dgx-h100"), id("leaf01")), "leaf01 has no free 400G port");
         VERIFY_REFUSED(Cabler(draft).connect(add(draft, "hgx-h100"), add(draft, "qm9700")), "empty slot");
         VERIFY_REFUSED(Cabler(draft).connect(add(draft, "sn5600"), add(draft, "qm9700")), "Ethernet");
+        VERIFY_REFUSED(fitNic(draft, add(draft, "server"), part("cx6"), 7), "has no slot 7");
         VERIFY_REFUSED(swapPart(draft, id("gpu01"), part("server")), "no slot");
         VERIFY_REFUSED(renameDevice(draft, id("gpu01"), " GPU02"), "another device");
         VERIFY_REFUSED(renameDevice(draft, id("gpu01"), "a\nb"), "cannot be printed");
