@@ -70,8 +70,10 @@ void Canvas::sceneChanged() {
     loadBucket_ = -1;
     appearance_.wireLoads.clear();
     // The view moves only when it must: for labels too if devices came or went, else only for the devices themselves.
-    const bool grew = std::exchange(devicesShown_, scene_.diagram().nodes.size()) != scene_.diagram().nodes.size();
-    const QRectF shown = view_.toPixels(scene_.bounds()).marginsAdded(grew ? QMarginsF(0, 24, 0, 46) : QMarginsF());
+    const bool countChanged =
+        std::exchange(devicesShown_, scene_.diagram().nodes.size()) != scene_.diagram().nodes.size();
+    const QRectF shown =
+        view_.toPixels(scene_.bounds()).marginsAdded(countChanged ? QMarginsF(0, 24, 0, 46) : QMarginsF());
     const bool justOpened = fitted_.isNull() && document_->undoStack().count() == 0;
     if (following_ && !scene_.bounds().isNull() && (justOpened || !view_.viewport.contains(shown))) {
         // A design that is being drawn only ever shrinks to fit, which keeps room for the next drop.

@@ -90,11 +90,11 @@ private:
         return node != nullptr && design_.devices().find(node->id) != nullptr ? node : nullptr;
     }
 
-    /// The selected devices of its kind, if the node is one of several; else nothing.
-    Nodes selectionWith(const Node& node) const {
+    /// The selected devices of its kind, if the node is one of several; else `otherwise`.
+    Nodes selectionOr(const Node& node, Nodes otherwise) const {
         const std::set<DeviceId>& selected = site_.document.selection().devices;
         if (selected.size() < 2 || !selected.contains(node.id)) {
-            return {};
+            return otherwise;
         }
         return nodesWhere([&](const Node& other) { return other.kind == node.kind && selected.contains(other.id); });
     }
@@ -109,6 +109,10 @@ private:
         plan_.feedback.hint = hint;
         plan_.feedback.targets = rectsOf(targets);
         plan_.choices = {{hint, editor}};
+        // At the drop the edit itself runs, and reports its own refusal.
+        if (site_.dropped) {
+            return;
+        }
         if (const QString refusal = site_.document.refusalOf(editor); !refusal.isEmpty()) {
             refuse(refusal);
         }
@@ -175,7 +179,7 @@ private:
     }
 
     void planSwap(const Part& part, const Node& under) {
-        const Nodes targets = selectionWith(under).empty() ? Nodes{&under} : selectionWith(under);
+        const Nodes targets = selectionOr(under, {&under});
         offer(tr("Change type"), tr("Change %1 to %2, and keep the links").arg(describe(targets), toQt(part.name)),
               targets, [&part, ids = idsOf(targets)](Draft& draft) {
                   for (const DeviceId id : ids) {
@@ -191,8 +195,8 @@ private:
     }
 
     void planFrontEnd(const Part& gateway, const Node* under) {
-        const bool onSelection = under != nullptr && under->kind == PartKind::Server && !selectionWith(*under).empty();
-        const Nodes targets = onSelection ? selectionWith(*under) : servers();
+        const bool onServer = under != nullptr && under->kind == PartKind::Server;
+        const Nodes targets = onServer ? selectionOr(*under, servers()) : servers();
         offer(tr("Add gateway"), tr("Wire a gateway to %1, on a front-end network").arg(describe(targets)), targets,
               [&gateway, ids = idsOf(targets)](Draft& draft) { addFrontEnd(draft, ids, gateway); });
     }
@@ -216,7 +220,7 @@ private:
                 slot = !slot || distance(index) < distance(*slot) ? index : *slot;
             }
         }
-        const Nodes targets = selectionWith(*server).empty() ? Nodes{server} : selectionWith(*server);
+        const Nodes targets = selectionOr(*server, {server});
         const bool replaces = slot && server->nics[*slot] != SlotState::Empty;
         const QString hint = replaces ? tr("Replace NIC %1 of %2 with a %3") : tr("Fill slot %1 of %2 with a %3");
         offer(tr("Fit NIC"), hint.arg(QString::number(slot.value_or(0)), describe(targets), toQt(nic.name)), targets,
@@ -235,13 +239,14 @@ private:
         plan_.feedback.candidates = rectsOf(nodesWhere(hasFreeNic));
         const Nodes all = servers();
         const auto distance = [&](const Node* node) { return QLineF(node->rect.center(), site_.point).length(); };
-        if (all.empty() || distance(std::ranges::min(all, {}, distance)) > 200 + site_.reach) {
+        const Node* nearest = all.empty() ? nullptr : std::ranges::min(all, {}, distance);
+        if (nearest == nullptr || distance(nearest) > 200 + site_.reach) {
             refuse(all.empty() ? tr("Rails join servers. Drag some servers in first.")
                                : tr("Drop rails on the servers to wire."));
             return;
         }
-        const Node& nearest = *std::ranges::min(all, {}, distance);
-        Nodes targets = selectionWith(nearest).empty() ? groupOf(nearest, all) : selectionWith(nearest);
+
+        Nodes targets = selectionOr(*nearest, groupOf(*nearest, all));
         const Nodes neighbours = unitToJoin(targets, all);
         const QString fresh =
             count == RailCount::All ? tr("Wire %1, with a leaf for each NIC") : tr("Wire one NIC of %1 to a leaf");
@@ -267,10 +272,9 @@ private:
             return;
         }
         plan_.feedback.candidates = rectsOf(leaves);
-        if (const Node* under = nodeUnder(site_.reach);
-            under != nullptr && under->tier == 1 && !selectionWith(*under).empty()) {
-            std::erase_if(leaves,
-                          [&](const Node* leaf) { return !site_.document.selection().devices.contains(leaf->id); });
+        if (const Node* under = nodeUnder(site_.reach); under != nullptr && under->tier == 1) {
+            leaves = selectionOr(*under, leaves);
+            std::erase_if(leaves, [](const Node* node) { return node->tier != 1; });
         }
         plan_.undoLabel = tr("Add spine layer");
         plan_.feedback.targets = rectsOf(leaves);
