@@ -1,6 +1,7 @@
 // railyard-cli catalog: lists the ids of parts and language models.
 #include "core/catalog/catalog.h"
 
+#include "app/cli/catalog_input.h"
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
 #include "core/catalog/part_json.h"
@@ -11,11 +12,16 @@
 namespace railyard::cli {
 
 void addCatalogCommand(CLI::App& app) {
-    const auto asJson = std::make_shared<bool>();
+    struct Arguments {
+        CatalogInput catalog;
+        bool json = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
     CLI::App& command = *app.add_subcommand("catalog", "List the parts and language models");
-    command.add_flag("--json", *asJson, "Print JSON, with each part's figures and their sources");
-    command.callback([asJson] {
-        const Catalog& catalog = builtInCatalog();
+    arguments->catalog.addTo(command);
+    command.add_flag("--json", arguments->json, "Print JSON, with each part's figures and their sources");
+    command.callback([arguments] {
+        const Catalog catalog = arguments->catalog.load();
         Json json;
         Table table = {{"id", "kind", "name", "summary"}};
         for (const Part& part : catalog.parts) {
@@ -28,7 +34,7 @@ void addCatalogCommand(CLI::App& app) {
             table.push_back(
                 {model.id, "model", model.name, formatNumber(model.parameters() / 1e9, 1) + " billion parameters"});
         }
-        if (*asJson) {
+        if (arguments->json) {
             printJson(json);
         } else {
             printTable(table);

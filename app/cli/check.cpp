@@ -15,6 +15,10 @@ Json toJson(const Fabric& fabric, const NetworkAnalysis& network) {
     Json json = {{"role", networkRoles.of(network.role)},
                  {"switches_by_tier", network.switchesByTier},
                  {"links_by_tier", network.linksByTier},
+                 {"links_within_tiers", network.linksWithinTiers},
+                 {"diameter", network.hops ? Json(network.hops->diameter) : Json()},
+                 {"mean_hops", network.hops ? Json(network.hops->mean) : Json()},
+                 {"gpus_cut_off", network.faults ? network.faults->gpusCutOff : 0},
                  {"oversubscription", ratios.worst ? Json(*ratios.worst) : Json()},
                  {"oversubscription_product", ratios.worst ? Json(ratios.product) : Json()},
                  {"tiers", Json::array()},
@@ -40,20 +44,41 @@ Json toJson(const Fabric& fabric, const NetworkAnalysis& network) {
     return json;
 }
 
+Json toJson(const Fabric& fabric, const std::vector<Problem>& problems) {
+    Json list = Json::array();
+    for (const Problem& problem : problems) {
+        Json json = {{"rule", problem.rule},
+                     {"severity", severities.of(problem.severity)},
+                     {"network", networkRoles.of(problem.network)},
+                     {"devices", fabric.namesOf(problem.devices)},
+                     {"message", problem.title + ". " + problem.consequence}};
+        if (!problem.fixes.empty()) {
+            json["fix"] = problem.fixes.front().label;
+        }
+        if (problem.waiver) {
+            json["reason"] = *problem.waiver;
+        }
+        list.push_back(std::move(json));
+    }
+    return list;
+}
+
 Json toJson(const Fabric& fabric, const Analysis& analysis) {
     const Counts& counts = analysis.counts;
-    Json json = {{"servers", counts.servers},   {"gpus", counts.gpus},         {"adapters", counts.adapters},
-                 {"switches", counts.switches}, {"gateways", counts.gateways}, {"links", counts.links},
-                 {"networks", Json::array()},   {"problems", Json::array()}};
+    Json json = {{"servers", counts.servers},
+                 {"storage_servers", counts.storageServers},
+                 {"gpus", counts.gpus},
+                 {"adapters", counts.adapters},
+                 {"switches", counts.switches},
+                 {"gateways", counts.gateways},
+                 {"links", counts.links},
+                 {"networks", Json::array()},
+                 {"problems", toJson(fabric, analysis.problems)},
+                 {"waived", toJson(fabric, analysis.waived)}};
     for (const NetworkAnalysis& network : analysis.networks) {
         json["networks"].push_back(toJson(fabric, network));
     }
-    for (const Problem& problem : analysis.problems) {
-        json["problems"].push_back({{"rule", problem.rule},
-                                    {"severity", severities.of(problem.severity)},
-                                    {"devices", fabric.namesOf(problem.devices)},
-                                    {"message", problem.title + ". " + problem.consequence}});
-    }
+
     return json;
 }
 
@@ -68,18 +93,27 @@ void printWorking(const Figure& figure) {
 }
 
 void printReport(const Fabric& fabric, const Analysis& analysis, bool withWorking) {
-    const Figure size = explainNetwork(fabric, analysis, 0).back();
+    const Figure size = explainNetwork(fabric, analysis, 0)[SizeFigure];
     fmt::print("{} · {}\n", size.value, size.caption);
     for (int index = 0; index < std::ssize(analysis.networks); ++index) {
         const NetworkAnalysis& network = analysis.networks[index];
         const std::vector<Figure> figures = explainNetwork(fabric, analysis, index);
         fmt::print("\nThe {} network\n", roleTitle(network.role));
-        Table table = {{"Switches by tier", fmt::format("{}", fmt::join(network.switchesByTier, ", "))},
-                       {"Links by tier", fmt::format("{}", fmt::join(network.linksByTier, ", "))}};
-        for (const Figure& figure : std::span(figures).first(2)) {
-            table.push_back({figure.title, figure.value, figure.caption});
+        Table table;
+        if (!network.switchesByTier.empty()) {
+            table = {{"Switches by tier", fmt::format("{}", fmt::join(network.switchesByTier, ", "))},
+                     {"Links by tier", fmt::format("{}", fmt::join(network.linksByTier, ", "))}};
+        }
+        for (const FigureIndex figure : {RatioFigure, BisectionFigure, HopsFigure}) {
+            table.push_back({figures[figure].title, figures[figure].value, figures[figure].caption});
         }
         printTable(table, "  ");
+        if (const std::optional<Figure> faults = explainFaults(fabric, network)) {
+            fmt::print("  {}: {}\n", faults->title, faults->value);
+            for (const std::string_view line : splitLines(faults->caption)) {
+                fmt::print("    {}\n", line);
+            }
+        }
         if (withWorking) {
             std::ranges::for_each(figures, printWorking);
         }
@@ -88,6 +122,12 @@ void printReport(const Fabric& fabric, const Analysis& analysis, bool withWorkin
     for (const Problem& problem : analysis.problems) {
         fmt::print("  {} [{}]: {}: {}\n    {}\n", severities.of(problem.severity), problem.rule, problem.title,
                    listed(fabric.namesOf(problem.devices), 4), problem.consequence);
+        if (!problem.fixes.empty()) {
+            fmt::print("    Fix: {}\n", problem.fixes.front().label);
+        }
+    }
+    for (const Problem& problem : analysis.waived) {
+        fmt::print("  waived [{}]: {}\n    Reason: {}\n", problem.rule, problem.title, *problem.waiver);
     }
 }
 

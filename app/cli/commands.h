@@ -11,7 +11,13 @@ namespace railyard::cli {
 enum ExitStatus { Done = 0, DesignHasErrors = 1, Refused = 2 };
 
 void addNewCommand(CLI::App& app);
+void addSampleCommand(CLI::App& app);
+void addGrowCommand(CLI::App& app);
 void addCheckCommand(CLI::App& app, ExitStatus& status);
+void addFixCommand(CLI::App& app);
+void addWaiveCommand(CLI::App& app);
+void addPathCommand(CLI::App& app);
+void addFailuresCommand(CLI::App& app);
 void addSimulateCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);

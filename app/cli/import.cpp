@@ -1,6 +1,7 @@
 // railyard-cli import: makes a design from another tool's file.
 #include "core/io/import/import.h"
 
+#include "app/cli/catalog_input.h"
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
 
@@ -12,6 +13,7 @@ void addImportCommand(CLI::App& app) {
     struct Arguments {
         std::string input;
         ImportOptions options;
+        CatalogInput catalog;
         std::string speed;
         std::string output;
         bool json = false;
@@ -25,12 +27,13 @@ void addImportCommand(CLI::App& app) {
         ->type_name("ID");
     command.add_option("--gbps", arguments->speed, "The speed of links that the file gives none");
     command.add_option("-o,--output", arguments->output, "The design to write")->required()->type_name("FILE");
+    arguments->catalog.addTo(command);
     command.add_flag("--json", arguments->json, "Print JSON");
     command.callback([arguments] {
         if (!arguments->speed.empty()) {
             arguments->options.speed = parseBandwidth(arguments->speed);
         }
-        const Imported imported = importFile(arguments->input, arguments->options, builtInCatalog());
+        const Imported imported = importFile(arguments->input, arguments->options, arguments->catalog.load());
         saveAndReport(imported.design, arguments->output, arguments->json, imported.notes);
     });
 }

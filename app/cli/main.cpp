@@ -18,7 +18,13 @@ ExitStatus run(int argc, char** argv) {
     app.set_version_flag("--version", "railyard-cli " RAILYARD_VERSION);
     app.require_subcommand(1);
     addNewCommand(app);
+    addSampleCommand(app);
+    addGrowCommand(app);
     addCheckCommand(app, status);
+    addFixCommand(app);
+    addWaiveCommand(app);
+    addPathCommand(app);
+    addFailuresCommand(app);
     addSimulateCommand(app);
     addImportCommand(app);
     addExportCommand(app);

@@ -1,5 +1,6 @@
 #include "core/analysis/analysis.h"
 
+#include "core/analysis/reach.h"
 #include "core/base/error.h"
 
 namespace railyard {
@@ -19,8 +20,35 @@ void countTiers(const Fabric& fabric, const Network& network, NetworkAnalysis& r
         // A management host on a spine still counts as a server's link; a link within a tier counts in none.
         if (lower >= 0 && lower < upper) {
             ++result.linksByTier[lower];
+        } else {
+            ++result.linksWithinTiers;
         }
     }
+}
+
+std::optional<Faults> measureFaults(const Fabric& fabric, const Network& network, const std::stop_token& stop) {
+    Faults faults;
+    for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
+        if (fabric.nodes[node].health < 1 && !network.neighbours(node).empty()) {
+            faults.devices.push_back(node);
+        }
+    }
+    std::ranges::copy_if(network.links, std::back_inserter(faults.links),
+                         [&](LinkIndex link) { return fabric.design->link(fabric.links[link].id).health < 1; });
+    if (faults.devices.empty() && faults.links.empty()) {
+        return std::nullopt;
+    }
+    faults.gpusCutOff = gpusCutOff(fabric, network);
+    Fabric healthy{.design = fabric.design, .nodes = fabric.nodes, .links = fabric.links};
+    for (FabricNode& node : healthy.nodes) {
+        node.health = 1;
+    }
+    for (FabricLink& link : healthy.links) {
+        link.capacity = link.speed;
+    }
+    faults.healthyRatio = measureOversubscription(healthy, network).worst;
+    faults.healthyBisection = bisect(healthy, network, stop);
+    return faults;
 }
 
 } // namespace
@@ -31,6 +59,7 @@ Counts countParts(const Fabric& fabric) {
         counts.gpus += node.gpus();
         if (node.isServer()) {
             ++counts.servers;
+            counts.storageServers += node.part->isStorage() ? 1 : 0;
         } else {
             ++(node.isSwitch() ? counts.switches : counts.gateways);
         }
@@ -46,17 +75,30 @@ Counts countParts(const Fabric& fabric) {
     return counts;
 }
 
+std::vector<Problem> findProblems(const Fabric& fabric) {
+    std::vector<Problem> problems;
+    for (const Network& network : fabric.networks) {
+        std::ranges::move(applyRules({fabric, network, measureOversubscription(fabric, network)}),
+                          std::back_inserter(problems));
+    }
+    return problems;
+}
+
 Analysis analyse(const Fabric& fabric, const std::stop_token& stop) {
     Analysis analysis{.counts = countParts(fabric)};
     for (const Network& network : fabric.networks) {
         throwIfStopped(stop);
         NetworkAnalysis result{.role = network.role,
                                .oversubscription = measureOversubscription(fabric, network),
-                               .bisection = bisect(fabric, network, stop)};
+                               .bisection = bisect(fabric, network, stop),
+                               .hops = measureHops(fabric, network, stop),
+                               .faults = measureFaults(fabric, network, stop)};
         countTiers(fabric, network, result);
-        std::ranges::move(applyRules({fabric, network, result.oversubscription}),
-                          std::back_inserter(analysis.problems));
+
         analysis.networks.push_back(std::move(result));
+    }
+    for (Problem& problem : findProblems(fabric)) {
+        (problem.waiver ? analysis.waived : analysis.problems).push_back(std::move(problem));
     }
     std::ranges::stable_sort(analysis.problems, {}, &Problem::severity);
     return analysis;

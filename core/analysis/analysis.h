@@ -2,36 +2,53 @@
 #pragma once
 
 #include "core/analysis/bisection/bisection.h"
+#include "core/analysis/hops.h"
 #include "core/analysis/rules/rules.h"
 
 namespace railyard {
 
 struct Counts {
     int servers = 0;
+    int storageServers = 0; ///< Among the servers.
     int gpus = 0;
     int adapters = 0; ///< NICs that have a link.
     int switches = 0;
-    int gateways = 0;
+    int gateways = 0; ///< With outside links.
     int links = 0;
+};
+
+/// What the failed and slow parts of a network have done to it.
+struct Faults {
+    std::vector<NodeIndex> devices;
+    std::vector<LinkIndex> links; ///< Those that are so in themselves.
+    int gpusCutOff = 0;
+    std::optional<double> healthyRatio;
+    std::optional<Bisection> healthyBisection;
 };
 
 struct NetworkAnalysis {
     NetworkRole role = NetworkRole::Gpu;
     std::vector<int> switchesByTier;
     std::vector<int> linksByTier; ///< By the tier of the lower end: the first is server to leaf.
+    int linksWithinTiers = 0;     ///< Such as those of a torus, or between a dragonfly's routers.
     Oversubscription oversubscription;
     std::optional<Bisection> bisection;
+    std::optional<Hops> hops;
+    std::optional<Faults> faults;
 };
 
 struct Analysis {
     Counts counts;
     std::vector<NetworkAnalysis> networks; ///< As in the fabric.
     std::vector<Problem> problems;         ///< The most severe first.
+    std::vector<Problem> waived;
 
     bool hasErrors() const { return !problems.empty() && problems.front().severity == Severity::Error; }
 };
 
 Counts countParts(const Fabric& fabric);
+/// Only the rules, waived findings included.
+std::vector<Problem> findProblems(const Fabric& fabric);
 Analysis analyse(const Fabric& fabric, const std::stop_token& stop = {});
 
 } // namespace railyard

@@ -41,11 +41,14 @@ Figure explainOversubscription(const Fabric& fabric, const Network& network, con
     Figure figure{.title = "Oversubscription", .value = "–", .caption = "needs servers under switches"};
     figure.working = {{"What it is", "A switch's bandwidth down, towards the servers, divided by its bandwidth up. "
                                      "The network's figure is that of its worst switch below the top tier."}};
+    if (network.structure.grid) {
+        figure.caption = fmt::format("a {} has none", network.structure.grid->wraps ? "torus" : "mesh");
+    }
     if (!ratios.worst) {
         return figure;
     }
     figure.value = formatRatio(*ratios.worst);
-    if (ratios.tiers.empty()) {
+    if (ratios.tiers.empty() && ratios.groups.empty()) {
         figure.caption = "one tier, so nothing goes up";
         figure.working.push_back({"One tier", "No switch has another above it, so the ratio is 1:1."});
         return figure;
@@ -54,12 +57,27 @@ Figure explainOversubscription(const Fabric& fabric, const Network& network, con
     if (!std::isfinite(*ratios.worst)) {
         figure.verdict = Verdict::Broken;
     }
-    const TierRatio& worst =
-        *std::ranges::max_element(ratios.tiers, {}, [](const TierRatio& tier) { return tier.worst().ratio(); });
-    figure.caption = fmt::format("{} {}: {} down, {} up", worst.isUniform() ? "every" : "worst", tierName(worst.tier),
-                                 formatBandwidth(worst.worst().down), formatBandwidth(worst.worst().up));
+    double shown = -1;
+    const auto offerCaption = [&](const TierRatio& tier, const std::string& name) {
+        if (tier.worst().ratio() >= shown * (1 + 1e-9)) {
+            shown = tier.worst().ratio();
+            figure.caption = fmt::format("{} {}: {} down, {} up", tier.isUniform() ? "every" : "worst", name,
+                                         formatBandwidth(tier.worst().down), formatBandwidth(tier.worst().up));
+        }
+    };
+    if (!ratios.groups.empty()) {
+        const SwitchRatio& group = ratios.groups.front();
+        offerCaption({.switches = ratios.groups}, "group");
+        figure.working = {
+            {"What it is",
+             "In a dragonfly, what a group's servers can inject, divided by its global links to the other groups."},
+            {"The worst group: " + formatRatio(group.ratio()),
+             fmt::format("Group {}: {} ÷ {} = {}", network.structure.pod[group.node] + 1, formatBandwidth(group.down),
+                         formatBandwidth(group.up), formatRatio(group.ratio()))}};
+    }
     std::vector<std::string> factors;
     for (const TierRatio& tier : ratios.tiers) {
+        offerCaption(tier, tierName(tier.tier));
         figure.working.push_back(explainTier(fabric, network, tier));
         factors.push_back(formatNumber(tier.worst().ratio(), 2));
     }
@@ -91,7 +109,8 @@ std::string explainLowerEnd(const Fabric& fabric, const Bisection& cut) {
     const std::string unrounded = formatBandwidth(bound.capacity * flows / bound.load);
     const std::string product = fmt::format("{} × {} = {}", formatNumber(bound.halves[0], 2),
                                             formatNumber(bound.halves[1], 2), counted(flows, "flow"));
-    std::string text = "Let every server of one half send to every server of the other, along shortest paths. ";
+    std::string text = fmt::format("Let every server of one half send to every server of the other, {}. ",
+                                   bound.viaTop ? "through all the top switches alike" : "along shortest paths");
     text += bound.evenTraffic
                 ? fmt::format("That is {}, and all must cross the cut. Whatever the halves are, the", product)
                 : fmt::format("Count a server with twice the weakest one's bandwidth as two, and so on. The lightest "
@@ -105,15 +124,6 @@ std::string explainLowerEnd(const Fabric& fabric, const Bisection& cut) {
     return unrounded == formatBandwidth(cut.lower)
                ? text
                : fmt::format("{}\nWhole links round that up to {}.", text, formatBandwidth(cut.lower));
-}
-
-std::string describeInterval(const Bisection& cut) {
-    if (cut.exact()) {
-        return formatBandwidth(cut.upper);
-    }
-    const bool sameUnit = (cut.lower.gbps() >= 1000) == (cut.upper.gbps() >= 1000);
-    const std::string lower = formatBandwidth(cut.lower);
-    return fmt::format("{} to {}", sameUnit ? lower.substr(0, lower.find(' ')) : lower, formatBandwidth(cut.upper));
 }
 
 Figure explainBisection(const Fabric& fabric, const std::optional<Bisection>& bisection) {
@@ -149,13 +159,35 @@ Figure explainBisection(const Fabric& fabric, const std::optional<Bisection>& bi
     return figure;
 }
 
+Figure explainHops(const std::optional<Hops>& hops) {
+    Figure figure{.title = "Hops between servers", .value = "–", .caption = "needs two joined servers"};
+    figure.working = {{"What it is", "The links on the shortest path between two servers, by whichever NICs make it "
+                                     "shortest. The diameter is the most that any pair needs."}};
+    if (!hops) {
+        return figure;
+    }
+    figure.value = fmt::format("{} at most · mean {}", hops->diameter, formatNumber(hops->mean, 2));
+    figure.caption.clear();
+    std::vector<std::string> lines;
+    for (int count = 1; count <= hops->diameter; ++count) {
+        if (hops->pairsAt[count] > 0) {
+            lines.push_back(fmt::format("{}: {}", counted(count, "hop"), counted(hops->pairsAt[count], "pair")));
+        }
+    }
+    figure.working.push_back(
+        {"Pairs of servers", fmt::format("{}", fmt::join(lines, lines.size() > mostKindsOfSwitch ? "; " : "\n"))});
+    return figure;
+}
+
 Figure explainSize(const Fabric& fabric, const Counts& counts, const Network& network, const NetworkAnalysis& result) {
     Figure figure{.title = "Size",
                   .value = counted(counts.gpus, "GPU"),
                   .caption =
                       fmt::format("{} · {} · {}", counted(counts.servers, "server"),
                                   counted(counts.switches, "switch", "switches"), counted(counts.links, "link"))};
-    if (std::ranges::any_of(fabric.nodes, [](const FabricNode& node) { return node.gpus() > 0 && node.part->plain; })) {
+    if (std::ranges::any_of(fabric.nodes, [](const FabricNode& node) {
+            return node.gpus() > 0 && node.part->plain && !node.part->server().nicsOnChip;
+        })) {
         figure.title = "Size, assuming a GPU for each NIC";
     }
     std::map<std::string, std::pair<const Part*, int>> byPart;
@@ -166,7 +198,7 @@ Figure explainSize(const Fabric& fabric, const Counts& counts, const Network& ne
     for (const auto& [id, entry] : byPart) {
         const auto& [part, count] = entry;
         lines.push_back(fmt::format("{} × {}", formatNumber(count), part->name));
-        if (part->kind == PartKind::Server) {
+        if (part->kind == PartKind::Server && part->server().gpus() > 0) {
             lines.back() += fmt::format(": {}", counted(count * part->server().gpus(), "GPU"));
         }
     }
@@ -175,14 +207,25 @@ Figure explainSize(const Fabric& fabric, const Counts& counts, const Network& ne
     lines.clear();
     for (int tier = 1; tier <= std::ssize(result.switchesByTier); ++tier) {
         lines.push_back(fmt::format("{}, with {} down to {}",
-                                    counted(result.switchesByTier[tier - 1], tierName(tier), tierName(tier, true)),
+                                    counted(result.switchesByTier[tier - 1], switchName(network.structure, tier),
+                                            switchName(network.structure, tier, true)),
                                     counted(result.linksByTier[tier - 1], "link"), tierName(tier - 1, true)));
     }
+    const Structure& structure = network.structure;
+    if (structure.grid) {
+        lines.push_back(
+            fmt::format("A {}, with {}", structure.grid->title(), counted(result.linksWithinTiers, "link")));
+    } else if (structure.isDragonfly) {
+        lines.push_back(fmt::format("{}, and {} within a tier", counted(structure.pods, "group"),
+                                    counted(result.linksWithinTiers, "link")));
+    } else if (!lines.empty()) {
+        lines.push_back(
+            counted(structure.units.size(), "unit") +
+            (structure.rails > 0 ? ", " + counted(structure.rails, "rail") : "") +
+            (structure.tiers > 2 ? ", " + counted(structure.pods, "pod") : "") +
+            (structure.planes > 1 ? ", " + counted(structure.planes, "separate set") + " of switches" : ""));
+    }
     if (!lines.empty()) {
-        const Structure& structure = network.structure;
-        lines.push_back(counted(structure.units.size(), "unit") +
-                        (structure.rails > 0 ? ", " + counted(structure.rails, "rail") : "") +
-                        (structure.tiers > 2 ? ", " + counted(structure.pods, "pod") : ""));
         figure.working.push_back({fmt::format("The {} network, as its wiring shows", roleTitle(network.role)),
                                   fmt::format("{}", fmt::join(lines, "\n"))});
     }
@@ -190,6 +233,58 @@ Figure explainSize(const Fabric& fabric, const Counts& counts, const Network& ne
 }
 
 } // namespace
+
+std::string describeInterval(const Bisection& cut) {
+    if (cut.exact()) {
+        return formatBandwidth(cut.upper);
+    }
+    const bool sameUnit = (cut.lower.gbps() >= 1000) == (cut.upper.gbps() >= 1000);
+    const std::string lower = formatBandwidth(cut.lower);
+    return fmt::format("{} to {}", sameUnit ? lower.substr(0, lower.find(' ')) : lower, formatBandwidth(cut.upper));
+}
+
+std::optional<Figure> explainFaults(const Fabric& fabric, const NetworkAnalysis& network) {
+    if (!network.faults) {
+        return std::nullopt;
+    }
+    const Faults& faults = *network.faults;
+    std::vector<std::string> lines;
+    const auto add = [&](const std::string& name, double health) {
+        lines.push_back(health == 0 ? name + " has failed" : fmt::format("{} runs at {}", name, formatPercent(health)));
+    };
+    for (const NodeIndex node : faults.devices) {
+        add(fabric.nameOf(node), fabric.nodes[node].health);
+    }
+    for (const LinkIndex link : faults.links) {
+        add("The link at " + fabric.portOf(2 * link), fabric.design->link(fabric.links[link].id).health);
+    }
+    Figure figure{.title = "What if",
+                  .value = lines.size() == 1 ? lines.front() : counted(lines.size(), "part") + " are down or slow",
+                  .verdict = faults.gpusCutOff > 0 ? Verdict::Broken : Verdict::Reduced};
+    if (lines.size() > mostKindsOfSwitch) {
+        const std::size_t rest = lines.size() - mostKindsOfSwitch;
+        lines.resize(mostKindsOfSwitch);
+        lines.push_back(fmt::format("and {} more", formatNumber(rest)));
+    }
+    figure.working = {
+        {"Down or slow", fmt::format("{}", fmt::join(lines, "\n"))},
+        {"Cut off", "The GPUs of servers that have failed, or have no path to the largest piece of the network."}};
+    const auto change = [](const std::string& before, const std::string& after) {
+        return before == after ? "stays " + before : before + " → " + after;
+    };
+    if (faults.healthyRatio && network.oversubscription.worst) {
+        figure.caption = fmt::format(
+            "Ratio {}\n", change(formatRatio(*faults.healthyRatio), formatRatio(*network.oversubscription.worst)));
+    }
+    if (faults.healthyBisection) {
+        figure.caption +=
+            fmt::format("Bisection {}\n", change(describeInterval(*faults.healthyBisection),
+                                                 network.bisection ? describeInterval(*network.bisection) : "none"));
+    }
+    figure.caption +=
+        faults.gpusCutOff == 0 ? "No GPU is cut off" : counted(faults.gpusCutOff, "GPU is", "GPUs are") + " cut off";
+    return figure;
+}
 
 std::string describeLinks(const Fabric& fabric, std::span<const LinkIndex> links) {
     std::map<Bandwidth, int, std::greater<>> bySpeed;
@@ -210,7 +305,7 @@ std::vector<Figure> explainNetwork(const Fabric& fabric, const Analysis& analysi
     const NetworkAnalysis& result = analysis.networks[network];
     return {explainOversubscription(fabric, fabric.networks[network], result.oversubscription),
             explainBisection(fabric, result.bisection),
-            explainSize(fabric, analysis.counts, fabric.networks[network], result)};
+            explainSize(fabric, analysis.counts, fabric.networks[network], result), explainHops(result.hops)};
 }
 
 } // namespace railyard

@@ -2,6 +2,33 @@
 
 namespace railyard {
 
+namespace {
+
+std::vector<SwitchRatio> measureGroups(const Fabric& fabric, const Network& network) {
+    const std::vector<int>& pod = network.structure.pod;
+    std::map<int, SwitchRatio> byGroup;
+    for (const NodeIndex node : network.switches) {
+        SwitchRatio& group = byGroup.try_emplace(pod[node], SwitchRatio{node}).first->second;
+        for (const Neighbour& neighbour : network.neighbours(node)) {
+            if (fabric.nodes[neighbour.node].isServer()) {
+                group.down += fabric.capacity(neighbour.arc);
+            } else if (pod[neighbour.node] != pod[node]) {
+                group.up += fabric.capacity(neighbour.arc);
+            }
+        }
+    }
+    std::vector<SwitchRatio> groups;
+    for (const auto& entry : byGroup) {
+        if (entry.second.down.positive()) {
+            groups.push_back(entry.second);
+        }
+    }
+    std::ranges::stable_sort(groups, std::greater(), &SwitchRatio::ratio);
+    return groups;
+}
+
+} // namespace
+
 SwitchLinks linksOfSwitch(const Network& network, NodeIndex node) {
     SwitchLinks links;
     std::vector<LinkIndex> sideways;
@@ -52,6 +79,14 @@ Oversubscription measureOversubscription(const Fabric& fabric, const Network& ne
         result.worst = std::max(result.worst.value_or(0), worst);
         result.product *= worst;
         result.tiers.push_back({tier, std::move(switches)});
+    }
+    if (structure.isDragonfly) {
+        result.groups = measureGroups(fabric, network);
+    }
+    if (!result.groups.empty()) {
+        // A group's ratio is already taken from the servers up.
+        result.worst = std::max(result.worst.value_or(0), result.groups.front().ratio());
+        result.product = *result.worst;
     }
     if (!result.worst && structure.tiers == 1) {
         result.worst = 1;

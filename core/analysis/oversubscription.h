@@ -31,6 +31,8 @@ struct TierRatio {
 
 struct Oversubscription {
     std::vector<TierRatio> tiers;
+    /// Of a dragonfly: each group's injection and global bandwidth, under one of its switches. The worst first.
+    std::vector<SwitchRatio> groups;
     std::optional<double> worst; ///< None for a network without switches. One tier alone is 1.
     double product = 1;          ///< Of each tier's worst.
 };

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace railyard {
@@ -34,6 +35,17 @@ Json parseJson(std::string_view text) {
         });
     } catch (const Json::exception& error) {
         failJson(error);
+    }
+}
+
+void checkKeys(const Json& object, std::initializer_list<std::string_view> known) {
+    if (!object.is_object()) {
+        fail("expected an object, not {}", excerpt(object.dump()));
+    }
+    for (const auto& entry : object.items()) {
+        if (std::ranges::count(known, entry.key()) == 0) {
+            failUnknown("key", entry.key(), {known.begin(), known.end()});
+        }
     }
 }
 
@@ -84,6 +96,13 @@ double numberField(const Json& object, const char* key, double least, double mos
 
 int integerField(const Json& object, const char* key, int least, int most) {
     return asInteger(field(object, key), key, least, most);
+}
+
+bool flagField(const Json& json, const char* key) {
+    if (json.contains(key) && !json[key].is_boolean()) {
+        fail("'{}' must be true or false", key);
+    }
+    return json.value(key, false);
 }
 
 Json jsonNumber(double value) {

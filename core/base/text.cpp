@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 
 #include <algorithm>
 #include <bit>
@@ -131,6 +132,26 @@ bool isValidUtf8(std::string_view text) {
         }
     }
     return true;
+}
+
+void checkName(std::string_view name) {
+    if (trimmed(name).empty()) {
+        fail("a name cannot be empty");
+    }
+    checkText(name, limits::nameBytes, "the name ");
+}
+
+void checkText(std::string_view text, std::size_t mostBytes, std::string_view lead) {
+    if (text.size() > mostBytes) {
+        fail("{}'{}' is longer than {} bytes", lead, excerpt(text), mostBytes);
+    }
+    const bool hasControl = std::ranges::any_of(text, [](unsigned char c) { return c < 0x20 || c == 0x7F; });
+    // XML forbids U+FFFE and U+FFFF.
+    const bool hasNonCharacter =
+        text.find("\xEF\xBF\xBE") != std::string_view::npos || text.find("\xEF\xBF\xBF") != std::string_view::npos;
+    if (hasControl || hasNonCharacter || !isValidUtf8(text)) {
+        fail("{}'{}' has a character that cannot be printed", lead, excerpt(text));
+    }
 }
 
 std::string excerpt(std::string_view text) {

@@ -103,14 +103,19 @@ const Part& Catalog::part(std::string_view id, PartKind kind) const {
 }
 
 const LanguageModel& Catalog::model(std::string_view id) const {
-    std::vector<std::string> known;
-    for (const LanguageModel& candidate : models) {
-        if (candidate.id == lowercased(id)) {
-            return candidate;
+    return entryWithId(models, "model", lowercased(id));
+}
+
+Catalog Catalog::with(const std::vector<Part>& others) const {
+    Catalog joined = *this;
+    for (const Part& other : others) {
+        if (const auto same = std::ranges::find(joined.parts, other.id, &Part::id); same != joined.parts.end()) {
+            *same = other;
+        } else {
+            joined.parts.push_back(other);
         }
-        known.push_back(candidate.id);
     }
-    failUnknown("model", id, known);
+    return joined;
 }
 
 const Catalog& builtInCatalog() {
@@ -128,6 +133,9 @@ std::string summaryOf(const Part& part, const Catalog& catalog) {
                            protocolTitle(spec.protocol));
     }
     const ServerSpec& server = part.server();
+    if (part.isStorage()) {
+        return formatByteRate(server.storage) + " to read or write";
+    }
     const Part* nic = server.slots.empty() ? nullptr : catalog.findPart(server.slots.front().nic);
     const std::string nics = nic != nullptr ? fmt::format("{} × {}", server.gpuSlots(), formatSpeed(nic->nic().speed))
                                             : counted(server.gpuSlots(), "empty slot");

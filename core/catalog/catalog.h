@@ -16,6 +16,8 @@ struct Catalog {
     /// These two refuse an unknown id, and name the nearest known ones.
     const Part& part(std::string_view id, PartKind kind) const;
     const LanguageModel& model(std::string_view id) const;
+    /// A copy in which these parts take the place of any with the same id.
+    Catalog with(const std::vector<Part>& others) const;
 };
 
 /// The catalogue that the build embeds from resources/catalog/.

@@ -1,5 +1,7 @@
 #include "core/catalog/part.h"
 
+#include "core/base/limits.h"
+
 #include <algorithm>
 
 namespace railyard {
@@ -10,7 +12,17 @@ std::string roleTitle(NetworkRole role) {
 }
 
 std::string protocolTitle(Protocol protocol) {
-    return protocol == Protocol::InfiniBand ? "InfiniBand" : "Ethernet";
+    static constexpr std::array titles = {"InfiniBand", "Ethernet", "Slingshot", "ICI"};
+    return titles.at(static_cast<std::size_t>(protocol));
+}
+
+bool interoperate(Protocol a, Protocol z) {
+    const auto speaksEthernet = [](Protocol one) { return one == Protocol::Ethernet || one == Protocol::Slingshot; };
+    return a == z || (speaksEthernet(a) && speaksEthernet(z));
+}
+
+bool NicSpec::canJoin(Protocol protocol) const {
+    return std::ranges::any_of(protocols, [&](Protocol own) { return interoperate(own, protocol); });
 }
 
 int ServerSpec::gpuSlots() const {
@@ -30,6 +42,47 @@ int ServerSpec::gpuNear(int slot) const {
         ++index;
     }
     return index;
+}
+
+std::vector<int> ServerSpec::slotsOfGpu(int index) const {
+    std::vector<int> own;
+    std::vector<int> shared;
+    std::vector<int> all;
+    for (int slot = 0; slot < gpuSlots(); ++slot) {
+        all.push_back(slot);
+        if (gpuNear(slot) == index) {
+            own.push_back(slot);
+        } else if (slots[slot].pcieSwitch == gpuPcieSwitches[index]) {
+            shared.push_back(slot);
+        }
+    }
+    if (!own.empty()) {
+        return own;
+    }
+    return shared.empty() ? all : shared;
+}
+
+Bandwidth ServerSpec::betweenTwoGpus() const {
+    constexpr int torusNeighbours = 4;
+    if (scaleUp == ScaleUp::Switched) {
+        return nvlink;
+    }
+    return nvlink / std::clamp(gpus() - 1, 1, scaleUp == ScaleUp::Torus ? torusNeighbours : limits::portsPerDevice);
+}
+
+std::string Part::sourceOf(const std::string& figure) const {
+    for (const std::string& wanted : {figure, figure.substr(0, figure.find('.')), std::string("all")}) {
+        if (const auto own = sources.find(wanted); own != sources.end()) {
+            return own->second;
+        }
+        // A key may list several figures.
+        for (const auto& [figures, source] : sources) {
+            if ((", " + figures + ",").find(", " + wanted + ",") != std::string::npos) {
+                return source;
+            }
+        }
+    }
+    return {};
 }
 
 int SwitchSpec::breakoutFor(Bandwidth speed) const {

@@ -9,8 +9,9 @@
 
 namespace railyard {
 
-enum class PartKind { Server, Nic, Switch, Gateway };
-constexpr Spelling<PartKind, 4> partKinds{"kind of part", {"server", "nic", "switch", "gateway"}};
+/// A storage server is a server without GPUs. Requests arrive at a gateway, and data over an outside link.
+enum class PartKind { Server, Nic, Switch, Gateway, Outside };
+constexpr Spelling<PartKind, 5> partKinds{"kind of part", {"server", "nic", "switch", "gateway", "outside"}};
 
 /// The storage network is also the front end, which carries inference requests.
 enum class NetworkRole { Gpu, Storage, Management };
@@ -18,9 +19,16 @@ constexpr Spelling<NetworkRole, 3> networkRoles{"network", {"gpu", "storage", "m
 /// "GPU", "front-end" or "management", as it reads before "network".
 std::string roleTitle(NetworkRole role);
 
-enum class Protocol { InfiniBand, Ethernet };
-constexpr Spelling<Protocol, 2> protocols{"protocol", {"ib", "ethernet"}};
+/// Ici joins TPU chips to each other, and no switch speaks it.
+enum class Protocol { InfiniBand, Ethernet, Slingshot, Ici };
+constexpr Spelling<Protocol, 4> protocols{"protocol", {"ib", "ethernet", "slingshot", "ici"}};
 std::string protocolTitle(Protocol protocol);
+/// Whether a link between the two comes up. Slingshot's ports also speak Ethernet.
+bool interoperate(Protocol a, Protocol z);
+
+/// How the GPUs of one server reach each other.
+enum class ScaleUp { Switched, Mesh, Torus };
+constexpr Spelling<ScaleUp, 3> scaleUps{"scale-up wiring", {"switched", "mesh", "torus"}};
 
 struct GpuSpec {
     std::string name;
@@ -47,17 +55,28 @@ struct ServerSpec {
     double nvlinkEfficiency = 1;      ///< The share of it that a ring reaches.
     Bandwidth pcie;                   ///< Per x16 link.
     std::vector<NicSlot> slots;
+    ScaleUp scaleUp = ScaleUp::Switched;
+    std::string scaleUpName = "NVLink";
+    int domainServers = 1;   ///< How many servers one NVLink domain can span.
+    bool nicsOnChip = false; ///< The GPU network's ports are the GPUs' own, and cross no PCIe link.
+    Bandwidth storage;       ///< What a storage server can read or write; zero for any other.
 
     int gpus() const { return static_cast<int>(gpuPcieSwitches.size()); }
     int gpuSlots() const;
     /// The GPU that shares a PCIe switch with a slot.
     int gpuNear(int slot) const;
+    /// The slots of the GPU network that a GPU sends by: its own, or else those that it shares.
+    std::vector<int> slotsOfGpu(int index) const;
+    /// The most that one GPU can send another of the server directly.
+    Bandwidth betweenTwoGpus() const;
     bool operator==(const ServerSpec&) const = default;
 };
 
 struct NicSpec {
     Bandwidth speed;
     std::vector<Protocol> protocols;
+
+    bool canJoin(Protocol protocol) const;
     bool operator==(const NicSpec&) const = default;
 };
 
@@ -65,13 +84,15 @@ struct NicSpec {
 enum class PortStyle { Slash, Swp };
 constexpr Spelling<PortStyle, 2> portStyles{"port style", {"slash", "swp"}};
 
-/// A row of cages, each of which breaks out into equal ports. Gateways have one too.
+/// A row of cages, each of which breaks out into equal ports. Gateways and outside links have one too.
 struct SwitchSpec {
     Protocol protocol = Protocol::InfiniBand;
     int cages = 0;
     Bandwidth cageSpeed;
     std::vector<int> breakouts = {1}; ///< Ports per cage, ascending.
     PortStyle portStyle = PortStyle::Slash;
+    std::string sharp;        ///< The version of in-network reduction that it has; empty for none.
+    bool managerPort = false; ///< It has a port for the fabric manager besides its cages.
 
     Bandwidth fastestPort() const { return cageSpeed / breakouts.front(); }
     /// The finest breakout whose ports can run at `speed`.
@@ -91,6 +112,9 @@ struct Part {
     const ServerSpec& server() const { return std::get<ServerSpec>(spec); }
     const NicSpec& nic() const { return std::get<NicSpec>(spec); }
     const SwitchSpec& ports() const { return std::get<SwitchSpec>(spec); }
+    bool isStorage() const { return kind == PartKind::Server && server().storage.positive(); }
+    /// Of a figure such as "gpu.memory_GB": its own source, or else that of "gpu", or of "all"; empty if it has none.
+    std::string sourceOf(const std::string& figure) const;
     bool operator==(const Part&) const = default;
 };
 

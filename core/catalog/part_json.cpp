@@ -19,8 +19,15 @@ Bandwidth byteRateField(const Json& json, const char* key) {
     return Bandwidth::fromGBps(numberField(json, key, 1e-3, 1e6));
 }
 
-ServerSpec readServer(const Json& json) {
-    ServerSpec server;
+/// Ids go on command lines and into cable lists, where letter case is ignored.
+void checkPartId(const std::string& id) {
+    if (id.empty() || id.size() > limits::nameBytes ||
+        id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-+._") != std::string::npos) {
+        fail("an id is made of small letters, digits and the signs - + . _");
+    }
+}
+
+void readGpus(const Json& json, ServerSpec& server) {
     const Json& gpu = field(json, "gpu");
     server.gpu = {textField(gpu, "name"), numberField(gpu, "bf16_tflops", 1e-3, 1e6),
                   numberField(gpu, "fp8_tflops", 0, 1e6),
@@ -30,12 +37,36 @@ ServerSpec readServer(const Json& json) {
     }
     server.nvlink = byteRateField(json, "nvlink_GBps");
     server.nvlinkEfficiency = numberField(json, "nvlink_efficiency", 0.01, 1);
+    if (json.contains("scale_up")) {
+        server.scaleUp = scaleUps.parse(textField(json, "scale_up"));
+    }
+    if (json.contains("scale_up_name")) {
+        server.scaleUpName = textField(json, "scale_up_name");
+    }
+    if (json.contains("domain_servers")) {
+        server.domainServers = integerField(json, "domain_servers", 1, limits::portsPerDevice);
+    }
+    server.nicsOnChip = flagField(json, "nics_on_chip");
+}
+
+ServerSpec readServer(const Json& json) {
+    ServerSpec server;
+    if (json.contains("storage_GBps")) {
+        checkKeys(json, {"id", "name", "kind", "plain", "sources", "storage_GBps", "pcie_GBps", "slots"});
+        server.storage = byteRateField(json, "storage_GBps");
+    } else {
+        checkKeys(json, {"id", "name", "kind", "plain", "sources", "gpu", "gpu_pcie_switches", "nvlink_GBps",
+                         "nvlink_efficiency", "scale_up", "scale_up_name", "domain_servers", "nics_on_chip",
+                         "pcie_GBps", "slots"});
+        readGpus(json, server);
+    }
     server.pcie = byteRateField(json, "pcie_GBps");
     std::set<std::string> ports;
     for (const Json& slot : arrayField(json, "slots")) {
         server.slots.push_back({textField(slot, "port"), textField(slot, "nic"),
                                 networkRoles.parse(textField(slot, "network")),
                                 integerField(slot, "pcie_switch", -1, limits::portsPerDevice)});
+        checkName(server.slots.back().port);
         if (!ports.insert(server.slots.back().port).second) {
             fail("two slots are named '{}'", excerpt(server.slots.back().port));
         }
@@ -44,12 +75,16 @@ ServerSpec readServer(const Json& json) {
         fail("a server has at most {} GPUs and as many slots", limits::portsPerDevice);
     }
     if (!std::ranges::is_sorted(server.slots, {}, &NicSlot::network)) {
-        fail("slots of the GPU network must come first");
+        fail("slots of the GPU network must come first, and those of the management network last");
+    }
+    if (server.gpus() == 0 && server.gpuSlots() > 0) {
+        fail("a server without GPUs has no slots on the GPU network");
     }
     return server;
 }
 
 NicSpec readNic(const Json& json) {
+    checkKeys(json, {"id", "name", "kind", "plain", "sources", "gbps", "protocols"});
     NicSpec nic{gbpsField(json, "gbps")};
     for (const Json& protocol : arrayField(json, "protocols")) {
         nic.protocols.push_back(protocols.parse(asText(protocol, "protocols")));
@@ -61,11 +96,15 @@ NicSpec readNic(const Json& json) {
 }
 
 SwitchSpec readSwitch(const Json& json) {
+    checkKeys(json, {"id", "name", "kind", "plain", "sources", "protocol", "cages", "cage_gbps", "breakouts",
+                     "port_style", "sharp", "manager_port"});
     SwitchSpec spec{protocols.parse(textField(json, "protocol")),
                     integerField(json, "cages", 1, limits::portsPerDevice),
                     gbpsField(json, "cage_gbps"),
                     {},
-                    portStyles.parse(textField(json, "port_style"))};
+                    portStyles.parse(textField(json, "port_style")),
+                    json.contains("sharp") ? textField(json, "sharp") : "",
+                    flagField(json, "manager_port")};
     for (const Json& breakout : arrayField(json, "breakouts")) {
         spec.breakouts.push_back(asInteger(breakout, "breakouts", 1, 16));
     }
@@ -75,7 +114,7 @@ SwitchSpec readSwitch(const Json& json) {
     return spec;
 }
 
-void write(Json& json, const ServerSpec& server) {
+void writeGpus(Json& json, const ServerSpec& server) {
     json["gpu"] = {{"name", server.gpu.name},
                    {"bf16_tflops", jsonNumber(server.gpu.bf16Tflops)},
                    {"fp8_tflops", jsonNumber(server.gpu.fp8Tflops)},
@@ -84,6 +123,26 @@ void write(Json& json, const ServerSpec& server) {
     json["gpu_pcie_switches"] = server.gpuPcieSwitches;
     json["nvlink_GBps"] = jsonNumber(server.nvlink.gigabytesPerSecond());
     json["nvlink_efficiency"] = server.nvlinkEfficiency;
+    if (server.scaleUp != ScaleUp::Switched) {
+        json["scale_up"] = scaleUps.of(server.scaleUp);
+    }
+    if (server.scaleUpName != ServerSpec().scaleUpName) {
+        json["scale_up_name"] = server.scaleUpName;
+    }
+    if (server.domainServers > 1) {
+        json["domain_servers"] = server.domainServers;
+    }
+    if (server.nicsOnChip) {
+        json["nics_on_chip"] = true;
+    }
+}
+
+void write(Json& json, const ServerSpec& server) {
+    if (server.storage.positive()) {
+        json["storage_GBps"] = jsonNumber(server.storage.gigabytesPerSecond());
+    } else {
+        writeGpus(json, server);
+    }
     json["pcie_GBps"] = jsonNumber(server.pcie.gigabytesPerSecond());
     json["slots"] = Json::array();
     for (const NicSlot& slot : server.slots) {
@@ -107,6 +166,12 @@ void write(Json& json, const SwitchSpec& spec) {
     json["cage_gbps"] = jsonNumber(spec.cageSpeed.gbps());
     json["breakouts"] = spec.breakouts;
     json["port_style"] = portStyles.of(spec.portStyle);
+    if (!spec.sharp.empty()) {
+        json["sharp"] = spec.sharp;
+    }
+    if (spec.managerPort) {
+        json["manager_port"] = true;
+    }
 }
 
 } // namespace
@@ -114,9 +179,11 @@ void write(Json& json, const SwitchSpec& spec) {
 Part partFromJson(const Json& json) {
     Part part{.id = textField(json, "id")};
     within(fmt::format("part '{}'", excerpt(part.id)), [&] {
+        checkPartId(part.id);
         part.name = textField(json, "name");
+        checkName(part.name);
         part.kind = partKinds.parse(textField(json, "kind"));
-        part.plain = json.contains("plain") && json["plain"] == true;
+        part.plain = flagField(json, "plain");
         if (part.kind == PartKind::Server) {
             part.spec = readServer(json);
         } else if (part.kind == PartKind::Nic) {
@@ -143,6 +210,24 @@ Json partToJson(const Part& part) {
         json["sources"] = part.sources;
     }
     return json;
+}
+
+Part withSourcesOfChanges(const Part& before, Part after, const std::string& source) {
+    for (const Json& change : Json::diff(partToJson(before), partToJson(after))) {
+        // A path is like "/gpu/memory_GB" or "/slots/3/nic".
+        std::string figure = textField(change, "path").substr(1);
+        if (figure.starts_with("gpu/")) {
+            figure[figure.find('/')] = '.';
+        }
+        figure = figure.substr(0, figure.find('/'));
+        if (figure == "slots") {
+            after.sources.erase("slots.host");
+        }
+        if (figure != "id" && figure != "name" && figure != "plain") {
+            after.sources[figure] = source.empty() ? "estimate" : source;
+        }
+    }
+    return partFromJson(partToJson(after));
 }
 
 } // namespace railyard

@@ -33,6 +33,19 @@ Part plainSwitch(const Catalog& catalog, int ports, Bandwidth speed, Protocol pr
     return part;
 }
 
+Part plainChip(const Catalog& catalog, int ports, Bandwidth speed) {
+    Part part = plainServer(catalog, ports, 1, speed);
+    part.id = fmt::format("chip-{}x{}g", ports, speed.gbps());
+    part.name = fmt::format("Plain chip, {} × {}", ports, formatSpeed(speed));
+    auto& server = std::get<ServerSpec>(part.spec);
+    server.gpuPcieSwitches = {0};
+    server.nicsOnChip = true;
+    for (int slot = 0; slot < ports; ++slot) {
+        server.slots[slot].pcieSwitch = 0;
+    }
+    return part;
+}
+
 Part plainServer(const Catalog& catalog, int gpuNics, int hostNics, Bandwidth speed) {
     checkPortCount(gpuNics + hostNics);
     Part part = catalog.part("server", PartKind::Server);
@@ -41,6 +54,7 @@ Part plainServer(const Catalog& catalog, int gpuNics, int hostNics, Bandwidth sp
     auto& server = std::get<ServerSpec>(part.spec);
     server.pcie = std::min(std::max(server.pcie, speed * 1.25), Bandwidth::fromGbps(limits::fastestGbps));
     server.gpuPcieSwitches.clear();
+    const NicSlot management = server.slots.back();
     server.slots.clear();
     const std::string nic = plainNic(catalog, speed).id;
     for (int i = 0; i < gpuNics; ++i) {
@@ -49,6 +63,9 @@ Part plainServer(const Catalog& catalog, int gpuNics, int hostNics, Bandwidth sp
     }
     for (int i = 0; i < hostNics; ++i) {
         server.slots.push_back({fmt::format("host{}", i), nic, NetworkRole::Storage, -1});
+    }
+    if (std::ssize(server.slots) < limits::portsPerDevice) {
+        server.slots.push_back(management);
     }
     return part;
 }

@@ -54,8 +54,10 @@ void buildAdjacency(const Fabric& fabric, Network& network) {
         }
         if (fabric.nodes[node].isServer()) {
             network.servers.push_back(node);
+        } else if (fabric.nodes[node].isSwitch()) {
+            network.switches.push_back(node);
         } else {
-            (fabric.nodes[node].isSwitch() ? network.switches : network.gateways).push_back(node);
+            (fabric.nodes[node].part->kind == PartKind::Gateway ? network.gateways : network.outside).push_back(node);
         }
     }
 }
@@ -68,6 +70,17 @@ NodeIndex Fabric::indexOf(DeviceId id) const {
 
 LinkIndex Fabric::indexOf(LinkId id) const {
     return findById(links, id);
+}
+
+int Fabric::indexOf(NetworkRole role) const {
+    const auto found = std::ranges::find(networks, role, &Network::role);
+    return found == networks.end() ? 0 : static_cast<int>(found - networks.begin());
+}
+
+bool Fabric::forwards(const Network& network, NodeIndex node) const {
+    const auto isServer = [&](const Neighbour& neighbour) { return nodes[neighbour.node].isServer(); };
+    return nodes[node].isSwitch() ||
+           (nodes[node].isServer() && std::ranges::any_of(network.neighbours(node), isServer));
 }
 
 std::vector<std::string> Fabric::namesOf(const std::vector<NodeIndex>& some) const {

@@ -1,6 +1,7 @@
 // A design compiled to an immutable graph in flat arrays, with the structure of each network inferred from its wiring.
 #pragma once
 
+#include "core/fabric/grid.h"
 #include "core/model/design.h"
 
 #include <stop_token>
@@ -52,13 +53,18 @@ struct Unit {
 
 /// The vectors are indexed by node. Failures do not change the structure.
 struct Structure {
-    std::vector<int> tier; ///< 0 for servers and gateways, 1 for leaves; -1 for a switch that no server reaches.
-    std::vector<int> rail; ///< Of a leaf; -1 where no NIC index has most of its ports.
-    std::vector<int> unit; ///< Of a server or leaf, else -1.
+    std::vector<int> tier;  ///< 0 for servers and gateways, 1 for leaves; -1 for a switch that no server reaches.
+    std::vector<int> rail;  ///< Of a leaf; -1 where no NIC index has most of its ports.
+    std::vector<int> unit;  ///< Of a server or leaf, else -1.
+    std::vector<int> pod;   ///< Of a server, leaf or spine, else -1.
+    std::vector<int> plane; ///< Of a switch: which of the sets that only servers join. Else -1.
     std::vector<Unit> units;
     int tiers = 0;
     int rails = 0;
     int pods = 0;
+    int planes = 0;
+    bool isDragonfly = false; ///< Its pods are groups, which link to each other with no tier above them.
+    std::optional<Grid> grid; ///< Of a torus or mesh.
 };
 
 struct Network {
@@ -66,6 +72,7 @@ struct Network {
     std::vector<NodeIndex> servers;
     std::vector<NodeIndex> switches;
     std::vector<NodeIndex> gateways;
+    std::vector<NodeIndex> outside;
     std::vector<LinkIndex> links;
     std::vector<int> firstNeighbour;
     std::vector<Neighbour> adjacency; ///< One entry for each end of a link; loopbacks are left out.
@@ -83,6 +90,10 @@ struct Fabric {
     std::vector<Network> networks; ///< The GPU network first, even when it is empty; then any other that has links.
 
     const Network& gpuNetwork() const { return networks.front(); }
+    /// The GPU network, for a role that the fabric lacks.
+    int indexOf(NetworkRole role) const;
+    /// Switches pass traffic on, and so do servers that link to other servers, as in a torus.
+    bool forwards(const Network& network, NodeIndex node) const;
     const std::string& nameOf(NodeIndex node) const { return design->device(nodes[node].id).name; }
     std::vector<std::string> namesOf(const std::vector<NodeIndex>& some) const;
     /// "leaf03 17/1": where an arc starts.
@@ -98,7 +109,7 @@ struct Fabric {
     Bandwidth capacity(Arc arc) const { return links[linkOf(arc)].capacity; }
     /// Servers that have GPUs and have not failed, in rank order.
     std::vector<NodeIndex> gpuServers() const;
-    /// The same graph under the names, positions and targets of a design that differs in nothing else.
+    /// The same graph under the names, positions and settings of a design that differs in nothing else.
     Fabric relabelled(const Design& newer) const;
 };
 

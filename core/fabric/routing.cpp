@@ -7,16 +7,19 @@ namespace railyard {
 
 Router::Router(const Fabric& fabric, const Network& network)
     : fabric_(&fabric), network_(&network), distance_(fabric.nodes.size(), -1), paths_(fabric.nodes.size()) {
+    for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
+        forwards_.push_back(fabric.forwards(network, node));
+    }
     std::vector<std::pair<int, int>> edges;
     for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
         firstTrunk_.push_back(static_cast<int>(trunks_.size()));
-        if (!fabric.nodes[node].isSwitch()) {
+        if (!forwards_[node]) {
             continue;
         }
         std::vector<Neighbour> peers(network.neighbours(node).begin(), network.neighbours(node).end());
         std::ranges::stable_sort(peers, {}, &Neighbour::node);
         for (const Neighbour& peer : peers) {
-            if (!fabric.nodes[peer.node].isSwitch() || !fabric.capacity(peer.arc).positive()) {
+            if (!forwards_[peer.node] || !fabric.capacity(peer.arc).positive()) {
                 continue;
             }
             if (std::ssize(trunks_) == firstTrunk_.back() || trunks_.back().to != peer.node) {
@@ -54,9 +57,38 @@ std::vector<Transfer> Router::transfers(std::span<const Arc> sources, std::span<
         for (const Arc destination : destinations) {
             const NodeIndex first = fabric_->to(source);
             if (source == reversed(destination) ||
-                (fabric_->nodes[first].isSwitch() && component_[first] == component_[fabric_->to(destination)])) {
+                (forwards_[first] && component_[first] == component_[fabric_->to(destination)])) {
                 found.push_back({source, reversed(destination),
                                  fabric_->capacity(source).gbps() * fabric_->capacity(destination).gbps()});
+                total += found.back().share;
+            }
+        }
+    }
+    for (Transfer& transfer : found) {
+        transfer.share /= total;
+    }
+    return found;
+}
+
+std::vector<Transfer> Router::shortestTransfers(NodeIndex from, NodeIndex to) {
+    if (component_[from] != component_[to]) {
+        return {};
+    }
+    search(to, {&from, 1});
+    const int hops = distance_[from];
+    std::vector<Transfer> found;
+    double total = 0;
+    for (const Arc exit : exits(to)) {
+        search(fabric_->to(exit), {&from, 1});
+        if (distance_[from] != hops - 1) {
+            continue;
+        }
+        for (const Arc leaving : exits(from)) {
+            const NodeIndex next = fabric_->to(leaving);
+            if (hops == 1 ? leaving == reversed(exit) : distance_[next] == hops - 2) {
+                const double between =
+                    hops == 1 ? 1 : static_cast<double>(paths_[next]) * fabric_->capacity(exit).gbps();
+                found.push_back({leaving, reversed(exit), between * fabric_->capacity(leaving).gbps()});
                 total += found.back().share;
             }
         }

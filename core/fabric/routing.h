@@ -18,7 +18,7 @@ struct ArcShare {
     double share = 0;
 };
 
-/// Routes through the working switches of one network. Hosts do not forward.
+/// Routes through the working switches of one network. Hosts do not forward, unless they link to each other.
 class Router {
 public:
     Router(const Fabric& fabric, const Network& network);
@@ -28,6 +28,8 @@ public:
     /// Every way from one of `sources` to the reverse of one of `destinations`, both being exits.
     /// The shares add up to 1; the list is empty if there is no way.
     std::vector<Transfer> transfers(std::span<const Arc> sources, std::span<const Arc> destinations) const;
+    /// For hosts that forward, and so are free to choose their ports: the ways that start and end a shortest path.
+    std::vector<Transfer> shortestTransfers(NodeIndex from, NodeIndex to);
     /// The load that the transfers put on each arc together.
     std::vector<ArcShare> spread(std::vector<Transfer> all, const std::stop_token& stop = {});
     /// One of a transfer's paths, each as likely as its share of the traffic.
@@ -53,6 +55,7 @@ private:
     std::vector<int> firstTrunk_;
     std::vector<Trunk> trunks_;
     std::vector<Arc> trunkArcs_;
+    std::vector<bool> forwards_;
     std::vector<int> component_;
     std::vector<int> distance_;
     std::vector<long double> paths_;

@@ -1,6 +1,8 @@
 #include "core/fabric/structure.h"
 
 #include "core/fabric/components.h"
+#include "core/fabric/dragonfly_groups.h"
+#include "core/fabric/grid_finder.h"
 
 #include <fmt/core.h>
 
@@ -145,16 +147,44 @@ void findUnits(const Network& network, Structure& structure) {
     }
 }
 
-/// A pod is what the two lowest tiers join. Units are then put in order: by pod, and within one by their first leaf.
-void orderUnits(const Fabric& fabric, const Network& network, Structure& structure) {
+template <class Test>
+std::vector<int> componentsWhere(const Fabric& fabric, const Network& network, Test joins) {
     std::vector<std::pair<int, int>> edges;
     for (const LinkIndex link : network.links) {
-        const auto [a, z] = fabric.links[link].ends;
-        if (structure.tier[a] <= 2 && structure.tier[z] <= 2) {
+        if (const auto [a, z] = fabric.links[link].ends; joins(a, z)) {
             edges.emplace_back(a, z);
         }
     }
-    const std::vector<int> component = componentsOf(static_cast<int>(fabric.nodes.size()), edges);
+    return componentsOf(static_cast<int>(fabric.nodes.size()), edges);
+}
+
+/// A pod is what the two lowest tiers join, without the global links of a dragonfly. Names each by its lowest node.
+std::vector<int> findPods(const Fabric& fabric, const Network& network, Structure& structure) {
+    const std::vector<int>& tier = structure.tier;
+    const std::vector<int> groups = structure.tiers == 1 ? findDragonflyGroups(fabric, network) : std::vector<int>();
+    std::vector<int> pods = componentsWhere(fabric, network, [&](NodeIndex a, NodeIndex z) {
+        if (!groups.empty() && tier[a] == 1 && tier[z] == 1) {
+            return groups[a] == groups[z];
+        }
+        return tier[a] <= 2 && tier[z] <= 2 && tier[a] + tier[z] < 4;
+    });
+    structure.isDragonfly = (!groups.empty() || structure.tiers == 2) && joinsAllGroups(fabric, network, pods);
+    return pods;
+}
+
+void findPlanes(const Fabric& fabric, const Network& network, Structure& structure) {
+    const std::vector<int> component = componentsWhere(fabric, network, [&](NodeIndex a, NodeIndex z) {
+        return fabric.nodes[a].isSwitch() && fabric.nodes[z].isSwitch();
+    });
+    structure.plane.assign(fabric.nodes.size(), -1);
+    for (const NodeIndex node : network.switches) {
+        structure.plane[node] = component[node] == node ? structure.planes++ : structure.plane[component[node]];
+    }
+}
+
+/// By pod, and within one by their first leaf.
+void orderUnits(const Fabric& fabric, const Network& network, Structure& structure) {
+    const std::vector<int> component = findPods(fabric, network, structure);
     for (Unit& unit : structure.units) {
         std::ranges::sort(unit.servers);
         std::ranges::sort(unit.leaves, {}, [&](NodeIndex leaf) { return std::pair(structure.rail[leaf], leaf); });
@@ -175,6 +205,12 @@ void orderUnits(const Fabric& fabric, const Network& network, Structure& structu
         }
     }
     structure.pods = static_cast<int>(pods.size());
+    structure.pod.assign(fabric.nodes.size(), -1);
+    for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
+        if (const auto pod = pods.find(component[node]); pod != pods.end()) {
+            structure.pod[node] = pod->second;
+        }
+    }
 }
 
 } // namespace
@@ -182,7 +218,7 @@ void orderUnits(const Fabric& fabric, const Network& network, Structure& structu
 RailVote voteOnRail(const Fabric& fabric, const Network& network, NodeIndex leaf) {
     std::map<int, std::map<int, int>> votesByNicCount;
     for (const Neighbour& neighbour : network.neighbours(leaf)) {
-        if (const FabricNode& node = fabric.nodes[neighbour.node]; node.isServer()) {
+        if (const FabricNode& node = fabric.nodes[neighbour.node]; node.gpus() > 0) {
             ++votesByNicCount[node.part->server().gpuSlots()][fabric.slotOf(reversed(neighbour.arc))];
         }
     }
@@ -224,7 +260,16 @@ Structure inferStructure(const Fabric& fabric, const Network& network) {
     }
     findUnits(network, structure);
     orderUnits(fabric, network, structure);
+    findPlanes(fabric, network, structure);
+    structure.grid = findGrid(fabric, network);
     return structure;
+}
+
+std::string switchName(const Structure& structure, int tier, bool plural) {
+    if (structure.isDragonfly && structure.tiers == 1) {
+        return plural ? "routers" : "router";
+    }
+    return tierName(tier, plural);
 }
 
 std::string tierName(int tier, bool plural) {

@@ -18,5 +18,7 @@ RailVote voteOnRail(const Fabric& fabric, const Network& network, NodeIndex leaf
 
 /// "leaf", "spine", "core", then "tier 4"; a switch of the tier, or with `plural` all of them.
 std::string tierName(int tier, bool plural = false);
+/// The same, but the one tier of a dragonfly is of routers.
+std::string switchName(const Structure& structure, int tier, bool plural = false);
 
 } // namespace railyard

@@ -145,6 +145,23 @@ std::vector<DeviceId> addRails(Draft& draft, std::span<const DeviceId> servers, 
     return added;
 }
 
+const Part& usualLeafFor(const Design& design, DeviceId server, const Catalog& catalog) {
+    for (const Fitting& fitting : fittingsOf(design, server)) {
+        if (fitting.nic.empty()) {
+            continue;
+        }
+        const NicSpec& nic = design.parts().at(fitting.nic).nic();
+        for (const Part& part : catalog.parts) {
+            if (part.kind == PartKind::Switch && nic.canJoin(part.ports().protocol) &&
+                part.ports().fastestPort() >= nic.speed) {
+                return part;
+            }
+        }
+        break;
+    }
+    return catalog.part("qm9700", PartKind::Switch);
+}
+
 SpinePlan planSpineLayer(const Design& design, std::span<const DeviceId> leaves, double ratio) {
     Draft trial(design, builtInCatalog());
     removeUplinks(trial, leaves);
@@ -159,36 +176,9 @@ std::vector<DeviceId> addSpineLayer(Draft& draft, std::span<const DeviceId> leav
     Cabler cabler(draft);
     wireLayer(cabler, leaves, spines, {plan.uplinksPerLeaf, plan.speed, network});
     if (network == NetworkRole::Gpu) {
-        draft.setTargets({.oversubscription = ratio});
+        draft.set(&Settings::targetRatio, ratio);
     }
     return spines;
-}
-
-std::vector<DeviceId> addFrontEnd(Draft& draft, std::span<const DeviceId> servers, const Part& gatewayType) {
-    const Part& switchType = draft.use(draft.catalog().part("sn5600", PartKind::Switch));
-    const Bandwidth speed = Bandwidth::fromGbps(400);
-    const int ports = switchType.ports().portsAt(speed);
-    const int count = static_cast<int>(servers.size());
-    // One switch needs only the gateway's cage spare. Several keep half their ports for spines.
-    const int perLeaf = count <= ports - 2 ? count : ports / 2;
-    if (count > perLeaf * (ports - 2)) {
-        fail("one gateway's front end reaches at most {}", counted(perLeaf * (ports - 2), "server"));
-    }
-    std::vector<DeviceId> added = addDevices(draft, switchType, (count + perLeaf - 1) / perLeaf, "front");
-    const std::vector<DeviceId> leaves = added;
-    const DeviceId gateway = addDevices(draft, gatewayType, 1).front();
-    Cabler cabler(draft);
-    DeviceId top = leaves.front();
-    if (leaves.size() > 1) {
-        top = added.emplace_back(addDevices(draft, switchType, 1, "front-spine").front());
-        wireLayer(cabler, leaves, {&top, 1}, {1, speed, NetworkRole::Storage});
-    }
-    cabler.connect(gateway, top);
-    for (int i = 0; i < count; ++i) {
-        cabler.connect(servers[i], leaves[i / perLeaf]);
-    }
-    added.push_back(gateway);
-    return added;
 }
 
 } // namespace railyard

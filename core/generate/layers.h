@@ -1,4 +1,4 @@
-// Edits that add a layer to a design: rails, spines, or a front end. Each returns the devices it added.
+// Edits that add a layer to a design: rails or spines. Each returns the devices it added.
 #pragma once
 
 #include "core/model/edit.h"
@@ -11,6 +11,9 @@ enum class RailCount { One, All };
 /// Where some of the servers are on a rail already, the others join its leaf while it has room.
 std::vector<DeviceId> addRails(Draft& draft, std::span<const DeviceId> servers, const Part& leafType, RailCount count);
 
+/// The switch of the catalogue that suits a server's first NIC: the first that speaks its protocol at its speed.
+const Part& usualLeafFor(const Design& design, DeviceId server, const Catalog& catalog);
+
 struct SpinePlan {
     int spines = 0;
     int uplinksPerLeaf = 0;
@@ -22,8 +25,5 @@ struct SpinePlan {
 SpinePlan planSpineLayer(const Design& design, std::span<const DeviceId> leaves, double ratio);
 /// Puts spines of the leaves' own type over them, in place of any that they have, and makes `ratio` the target.
 std::vector<DeviceId> addSpineLayer(Draft& draft, std::span<const DeviceId> leaves, double ratio);
-
-/// Joins a gateway to a host NIC of each server, through Ethernet switches of their own.
-std::vector<DeviceId> addFrontEnd(Draft& draft, std::span<const DeviceId> servers, const Part& gatewayType);
 
 } // namespace railyard

@@ -1,21 +1,117 @@
 #include "core/generate/topologies.h"
 
-#include "core/generate/rail_optimized.h"
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/generate/chosen_parts.h"
+#include "core/generate/generators.h"
+#include "core/generate/side_networks.h"
+#include "core/model/device_edits.h"
+
+#include <algorithm>
 
 namespace railyard {
+namespace {
+
+template <ClosKind Kind>
+Topology clos(std::string id, std::string title, std::string summary) {
+    using enum Option;
+    return {std::move(id),
+            std::move(title),
+            std::move(summary),
+            {Servers, Switch, Radix, ServersPerLeaf, Oversubscription, Spines, Planes, Tiers, SpineSwitch,
+             SpineOversubscription, LeavesPerPod, Sharp, SharedStorage},
+            [](const FabricRequest& request, const Catalog& catalog) { return planClos(Kind, request, catalog); },
+            [](const FabricRequest& request, Draft& draft) { return wireClos(Kind, request, draft); }};
+}
+
+int domainSize(const FabricRequest& request, const Catalog& catalog) {
+    const Part& server = catalog.part(request.server.empty() ? "server" : request.server, PartKind::Server);
+    const int size = request.nvlinkDomain == 0 ? server.server().domainServers : request.nvlinkDomain;
+    checkDomainSize(server, size);
+    return size;
+}
+
+} // namespace
+
+bool Topology::takes(Option option) const {
+    return std::ranges::count(options, option) > 0;
+}
+
+FabricPlan Topology::plan(const FabricRequest& request, const Catalog& catalog) const {
+    if (request.storage == StorageNetwork::Shared && !takes(Option::SharedStorage)) {
+        fail("a {} has no leaves to spare for shared storage; make the storage network separate", id);
+    }
+    if (request.storageServers) {
+        checkCount(*request.storageServers, limits::devices / 10, "storage servers");
+    }
+    FabricPlan result = planGpuNetwork(request, catalog);
+    if (const int size = domainSize(request, catalog); size > 1) {
+        result.summary.push_back(fmt::format("{} of up to {}",
+                                             counted(divideRoundingUp(result.servers, size), "NVLink domain"),
+                                             counted(size * (result.gpus / result.servers), "GPU")));
+    }
+    return result;
+}
+
+Design Topology::build(const FabricRequest& request, const Catalog& catalog) const {
+    plan(request, catalog);
+    Draft draft(catalog);
+    const std::vector<DeviceId> servers = wireGpuNetwork(request, draft);
+    draft.set(&Settings::sharp, request.sharp);
+    formDomains(draft, servers, domainSize(request, catalog));
+    if (request.storage == StorageNetwork::Separate) {
+        addStorage(draft, servers, catalog.part("storage", PartKind::Server), request.storageServers);
+    }
+    if (request.gateway) {
+        addFrontEnd(draft, servers, catalog.part("gateway", PartKind::Gateway));
+    }
+    if (request.outside) {
+        addFrontEnd(draft, servers, catalog.part("outside", PartKind::Outside));
+    }
+    if (request.management) {
+        addManagementNetwork(draft);
+    }
+    draft.dropUnusedParts();
+    return draft.design();
+}
+
+const std::vector<Topology>& topologies() {
+    using enum Option;
+    static const std::vector<Topology> table = {
+        clos<ClosKind::RailOptimized>("rail-optimized", "Rail-optimised",
+                                      "A leaf for each NIC index, under shared spines"),
+        clos<ClosKind::RailOnly>("rail-only", "Rail-only", "Separate rails, which only NVLink joins"),
+        clos<ClosKind::LeafSpine>("leaf-spine", "Leaf-spine", "All of a server's NICs on one top-of-rack switch"),
+        {"fat-tree",
+         "Fat-tree",
+         "The k-ary one: three full tiers of one switch",
+         {Switch, Radix, Sharp},
+         planFatTree,
+         wireFatTree},
+        {"dragonfly",
+         "Dragonfly",
+         "Fully linked groups, with links between every two",
+         {Switch, Radix, Groups, RoutersPerGroup, ServersPerRouter, LinksPerGroupPair, Sharp},
+         planDragonfly,
+         wireDragonfly},
+        {"dragonfly-plus",
+         "Dragonfly+",
+         "Leaf-spine groups, with links between every two",
+         {Switch, Radix, Groups, RoutersPerGroup, ServersPerRouter, SpinesPerGroup, LinksPerGroupPair, Sharp},
+         planDragonflyPlus,
+         wireDragonflyPlus},
+        {"torus",
+         "Torus or mesh",
+         "Chips linked to their neighbours, with no switches",
+         {Shape, Mesh},
+         planTorus,
+         wireTorus},
+    };
+    return table;
+}
 
 const Topology& topology(std::string_view id) {
-    static const std::vector<Topology> table = {
-        {"rail-optimized", planRailOptimized, buildRailOptimized},
-    };
-    std::vector<std::string> known;
-    for (const Topology& entry : table) {
-        if (entry.id == id) {
-            return entry;
-        }
-        known.push_back(entry.id);
-    }
-    failUnknown("topology", id, known);
+    return entryWithId(topologies(), "topology", id);
 }
 
 } // namespace railyard

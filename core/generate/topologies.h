@@ -1,45 +1,54 @@
-// The topologies that Railyard can generate, and the request that they all take.
+// The topologies that Railyard can generate.
 #pragma once
 
-#include "core/catalog/catalog.h"
-#include "core/model/design.h"
+#include "core/generate/request.h"
+#include "core/model/edit.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace railyard {
 
-struct FabricRequest {
-    int servers = 0;
-    std::string server;                         ///< A part's id; empty for one GPU with one NIC of `speed`.
-    std::string switchType;                     ///< A part's id; empty for `radix` ports of `speed`.
-    Bandwidth speed = Bandwidth::fromGbps(400); ///< Of plain parts.
-    int radix = 64;
-    std::optional<int> serversPerLeaf; ///< By default, as many as the ports allow.
-    double oversubscription = 1;       ///< At the leaves.
-    int leastSpines = 1;
-    bool gateway = false; ///< With a front-end network.
+/// The fields of a request that only some topologies read.
+enum class Option {
+    Servers,
+    Switch,
+    Radix,
+    ServersPerLeaf,
+    Oversubscription,
+    Spines,
+    Planes,
+    Tiers,
+    SpineSwitch,
+    SpineOversubscription,
+    LeavesPerPod,
+    Groups,
+    RoutersPerGroup,
+    ServersPerRouter,
+    SpinesPerGroup,
+    LinksPerGroupPair,
+    Shape,
+    Mesh,
+    Sharp,
+    SharedStorage
 };
 
-/// The counts of the GPU network, known without building it.
-struct FabricPlan {
-    int gpus = 0;
-    int rails = 0;
-    int serversPerLeaf = 0;
-    int uplinksPerLeaf = 0;
-    int units = 0;
-    int pods = 1;
-    Bandwidth speed;
-    std::vector<int> switchesByTier;
-    std::vector<int> linksByTier;
-
-    double oversubscription() const { return 1.0 * serversPerLeaf / uplinksPerLeaf; }
-};
-
-/// Both functions refuse an impossible request, and say what would fit.
 struct Topology {
     std::string id;
-    FabricPlan (*plan)(const FabricRequest&, const Catalog&);
-    Design (*build)(const FabricRequest&, const Catalog&);
+    std::string title;
+    std::string summary;
+    std::vector<Option> options;
+    FabricPlan (*planGpuNetwork)(const FabricRequest&, const Catalog&);
+    std::vector<DeviceId> (*wireGpuNetwork)(const FabricRequest&, Draft&);
+
+    bool takes(Option option) const;
+    /// Both refuse an impossible request, and say what would fit.
+    FabricPlan plan(const FabricRequest& request, const Catalog& catalog) const;
+    Design build(const FabricRequest& request, const Catalog& catalog) const;
 };
 
+const std::vector<Topology>& topologies();
 const Topology& topology(std::string_view id);
 
 } // namespace railyard

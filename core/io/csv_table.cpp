@@ -69,13 +69,17 @@ Header bestHeader(const std::vector<std::string_view>& lines, const std::vector<
             Header header{line, separator,
                           RowParser(separator).feed(lines[line].substr(0, 1U << 16U)).value_or(CsvRow())};
             for (const CsvColumn& column : columns) {
-                const auto found = std::ranges::find(header.cells, headerKey(column.name), headerKey);
+                const auto isNamed = [&](const std::string& cell) {
+                    return headerKey(cell) == headerKey(column.name) ||
+                           std::ranges::count(column.aliases, headerKey(cell), headerKey) > 0;
+                };
+                const auto found = std::ranges::find_if(header.cells, isNamed);
                 header.places.push_back(found == header.cells.end() ? -1
                                                                     : static_cast<int>(found - header.cells.begin()));
                 if (found == header.cells.end() && column.required) {
                     header.missing.push_back(column.name);
                 }
-                if (std::ranges::count(header.cells, headerKey(column.name), headerKey) > 1) {
+                if (std::ranges::count_if(header.cells, isNamed) > 1) {
                     header.repeated.push_back(column.name);
                 }
             }

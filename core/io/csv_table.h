@@ -12,6 +12,7 @@ namespace railyard {
 struct CsvColumn {
     std::string name; ///< Headers match whatever their letter case, spaces and punctuation.
     bool required = true;
+    std::vector<std::string> aliases; ///< Other names that tools give it.
 };
 
 /// The cells of one row, in the order of the columns asked for, without outer spaces. An absent column is empty.

@@ -45,18 +45,6 @@ void checkHeader(std::string_view text) {
     }
 }
 
-/// A key that is not understood would be lost at the next save.
-void checkKeys(const Json& object, std::initializer_list<std::string_view> known) {
-    if (!object.is_object()) {
-        fail("expected an object, not {}", excerpt(object.dump()));
-    }
-    for (const auto& entry : object.items()) {
-        if (std::ranges::count(known, entry.key()) == 0) {
-            failUnknown("key", entry.key(), {known.begin(), known.end()});
-        }
-    }
-}
-
 const Json& tuple(const Json& value, std::size_t least, std::size_t most, std::string_view shape) {
     if (!value.is_array() || value.size() < least || value.size() > most) {
         fail("expected {}, not {}", shape, excerpt(value.dump()));
@@ -73,11 +61,17 @@ double healthOf(const Json& object) {
 }
 
 void readDevice(Design& design, const Json& json) {
-    checkKeys(json, {"id", "name", "part", "at", "nics", "health"});
+    checkKeys(json, {"id", "name", "part", "at", "nics", "health", "nvlink_domain", "mtu"});
     Device device{.id = {asId(field(json, "id"))},
                   .name = textField(json, "name"),
                   .part = textField(json, "part"),
                   .health = healthOf(json)};
+    if (json.contains("nvlink_domain")) {
+        device.domain = integerField(json, "nvlink_domain", 1, limits::largestId);
+    }
+    if (json.contains("mtu")) {
+        device.mtu = integerField(json, "mtu", limits::leastMtu, limits::largestMtu);
+    }
     if (json.contains("at")) {
         const Json& at = tuple(json["at"], 2, 2, "[x, y]");
         const auto coordinate = [](const Json& value) {
@@ -129,9 +123,32 @@ void readPart(Design& design, const Json& json) {
     design.put(std::move(part));
 }
 
+void readWaiver(Design& design, const Json& json) {
+    checkKeys(json, {"rule", "network", "reason", "devices"});
+    Waiver waiver{.rule = textField(json, "rule"),
+                  .network = networkRoles.parse(textField(json, "network")),
+                  .reason = textField(json, "reason")};
+    for (const Json& id : arrayField(json, "devices")) {
+        waiver.devices.push_back({asId(id)});
+    }
+    std::ranges::sort(waiver.devices);
+    within("the reason", [&] { checkText(waiver.reason, limits::reasonBytes); });
+    design.settings.waivers.push_back(std::move(waiver));
+}
+
+void readSettings(Settings& settings, const Json& json) {
+    const Json& targets = field(json, "targets");
+    checkKeys(targets, {"oversubscription", "upper_oversubscription"});
+    settings.targetRatio = numberField(targets, "oversubscription", 1e-4, 1e4);
+    if (targets.contains("upper_oversubscription")) {
+        settings.upperTargetRatio = numberField(targets, "upper_oversubscription", 1e-4, 1e4);
+    }
+    settings.sharp = flagField(json, "sharp");
+}
+
 Design readBody(std::string_view text) {
     static const std::map<std::string, void (*)(Design&, const Json&)> lists = {
-        {"parts", readPart}, {"devices", readDevice}, {"links", readLink}};
+        {"parts", readPart}, {"devices", readDevice}, {"links", readLink}, {"waivers", readWaiver}};
     Design design;
     auto list = lists.end();
     int entry = 0;
@@ -154,12 +171,13 @@ Design readBody(std::string_view text) {
         }
         return false;
     });
-    checkKeys(rest, {"format", "version", "targets", "parts", "devices", "links"});
-    for (const auto& required : lists) {
-        arrayField(rest, required.first.c_str());
+    checkKeys(rest, {"format", "version", "targets", "sharp", "waivers", "parts", "devices", "links"});
+    for (const auto& known : lists) {
+        if (known.first != "waivers" || rest.contains(known.first)) {
+            arrayField(rest, known.first.c_str());
+        }
     }
-    checkKeys(field(rest, "targets"), {"oversubscription"});
-    design.targets.oversubscription = numberField(rest["targets"], "oversubscription", 1e-4, 1e4);
+    readSettings(design.settings, rest);
     return design;
 }
 
@@ -177,6 +195,23 @@ Json toJson(const Device& device) {
     }
     if (device.health != 1) {
         json["health"] = jsonNumber(device.health);
+    }
+    if (device.domain != 0) {
+        json["nvlink_domain"] = device.domain;
+    }
+    if (device.mtu != 0) {
+        json["mtu"] = device.mtu;
+    }
+    return json;
+}
+
+Json toJson(const Waiver& waiver) {
+    Json json = {{"rule", waiver.rule},
+                 {"network", networkRoles.of(waiver.network)},
+                 {"reason", waiver.reason},
+                 {"devices", Json::array()}};
+    for (const DeviceId id : waiver.devices) {
+        json["devices"].push_back(id.value);
     }
     return json;
 }
@@ -217,8 +252,18 @@ Design readDesign(std::string_view text) {
 }
 
 void writeDesign(std::ostream& out, const Design& design) {
-    out << "{\n\"format\": \"railyard\",\n\"version\": " << designFormatVersion
-        << ",\n\"targets\": " << Json{{"oversubscription", jsonNumber(design.targets.oversubscription)}}.dump();
+    const Settings& settings = design.settings;
+    Json targets = {{"oversubscription", jsonNumber(settings.targetRatio)}};
+    if (settings.upperTargetRatio) {
+        targets["upper_oversubscription"] = jsonNumber(*settings.upperTargetRatio);
+    }
+    out << "{\n\"format\": \"railyard\",\n\"version\": " << designFormatVersion << ",\n\"targets\": " << targets.dump();
+    if (settings.sharp) {
+        out << ",\n\"sharp\": true";
+    }
+    if (!settings.waivers.empty()) {
+        writeList(out, "waivers", settings.waivers);
+    }
     writeList(out, "parts", design.parts());
     writeList(out, "devices", design.devices());
     writeList(out, "links", design.links());

@@ -107,23 +107,7 @@ void Design::erase(const std::string& partId) {
 }
 
 bool Design::operator==(const Design& other) const {
-    return targets == other.targets && parts_ == other.parts_ && devices_ == other.devices_ && links_ == other.links_;
-}
-
-void checkName(std::string_view name) {
-    if (trimmed(name).empty()) {
-        fail("a name cannot be empty");
-    }
-    if (name.size() > limits::nameBytes) {
-        fail("the name '{}' is longer than {} bytes", excerpt(name), limits::nameBytes);
-    }
-    const bool hasControl = std::ranges::any_of(name, [](unsigned char c) { return c < 0x20 || c == 0x7F; });
-    // XML forbids U+FFFE and U+FFFF.
-    const bool hasNonCharacter =
-        name.find("\xEF\xBF\xBE") != std::string_view::npos || name.find("\xEF\xBF\xBF") != std::string_view::npos;
-    if (hasControl || hasNonCharacter || !isValidUtf8(name)) {
-        fail("the name '{}' has a character that cannot be printed", excerpt(name));
-    }
+    return settings == other.settings && parts_ == other.parts_ && devices_ == other.devices_ && links_ == other.links_;
 }
 
 void validate(const Design& design) {
@@ -135,6 +119,7 @@ void validate(const Design& design) {
         }
     }
     std::unordered_set<std::string> names;
+    std::map<int, int> domainSizes;
     for (const Device& device : design.devices()) {
         checkName(device.name);
         if (!names.insert(lowercased(device.name)).second) {
@@ -147,7 +132,18 @@ void validate(const Design& design) {
             }
             validateFittings(design, device, part->second);
             validatePorts(design, device, part->second);
+            if (device.domain != 0 && (part->second.kind != PartKind::Server ||
+                                       ++domainSizes[device.domain] > part->second.server().domainServers)) {
+                fail("NVLink domain {} has more members than a {} allows", device.domain, part->second.name);
+            }
         });
+    }
+    for (const Waiver& waiver : design.settings.waivers) {
+        for (const DeviceId id : waiver.devices) {
+            if (design.devices().find(id) == nullptr) {
+                fail("a waiver names device {}, which does not exist", id.value);
+            }
+        }
     }
 }
 

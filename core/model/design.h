@@ -32,6 +32,8 @@ struct Device {
     std::optional<Position> position; ///< Only where the user placed it.
     std::vector<Fitting> fittings;    ///< One a slot; or none, for a server as its part ships.
     double health = 1;                ///< Scales all its rates; 0 is failed.
+    int domain = 0;                   ///< Servers with the same number share NVLink. At 0 a server stands alone.
+    int mtu = 0;                      ///< In bytes; 0 is the usual one of each link's protocol.
     bool operator==(const Device&) const = default;
 };
 
@@ -55,9 +57,24 @@ struct Link {
     bool operator==(const Link&) const = default;
 };
 
-struct Targets {
-    double oversubscription = 1;
-    bool operator==(const Targets&) const = default;
+/// An accepted finding. It covers a rule's findings on one network, so long as they name no other device.
+struct Waiver {
+    std::string rule;
+    NetworkRole network = NetworkRole::Gpu;
+    std::vector<DeviceId> devices; ///< Ascending.
+    std::string reason;
+    bool operator==(const Waiver&) const = default;
+};
+
+/// What holds for the design as a whole.
+struct Settings {
+    double targetRatio = 1;                 ///< The oversubscription that is intended.
+    std::optional<double> upperTargetRatio; ///< Above the leaves, where it differs.
+    bool sharp = false;                     ///< Switches that can reduce in the network are allowed to.
+    std::vector<Waiver> waivers;
+
+    double targetAt(int tier) const { return tier > 1 ? upperTargetRatio.value_or(targetRatio) : targetRatio; }
+    bool operator==(const Settings&) const = default;
 };
 
 /// Copies are cheap, and share whatever neither has changed.
@@ -86,7 +103,7 @@ public:
 
     bool operator==(const Design& other) const;
 
-    Targets targets;
+    Settings settings;
 
 private:
     IdTable<DeviceId, Device> devices_;
@@ -95,8 +112,6 @@ private:
     std::map<std::string, Part> parts_;
 };
 
-/// Refuses a device's or port's name that is empty, too long or not printable.
-void checkName(std::string_view name);
 /// Refuses a design with a dangling reference, a repeated name or a port that is used twice.
 void validate(const Design& design);
 

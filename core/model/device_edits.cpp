@@ -1,6 +1,7 @@
 #include "core/model/device_edits.h"
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/model/link_edits.h"
 #include "core/model/ports.h"
 
@@ -9,6 +10,17 @@ namespace {
 
 std::vector<LinkId> copyOfLinks(const Design& design, DeviceId id) {
     return {design.linksOf(id).begin(), design.linksOf(id).end()};
+}
+
+/// A NIC's speed, divided among the links that it carries.
+Bandwidth shareOfNic(const Design& design, const Endpoint& end) {
+    const auto slotOf = [&](const std::string& port) {
+        return slotOfPort(design.partOf(end.device).server(), design.device(end.device), port);
+    };
+    const auto sharers = std::ranges::count_if(design.linksOf(end.device), [&](LinkId id) {
+        return slotOf(design.link(id).endAt(end.device).port) == slotOf(end.port);
+    });
+    return portSpeed(design, end) / std::max(1.0, static_cast<double>(sharers));
 }
 
 /// Puts each link of a switch on a port of its new type.
@@ -49,9 +61,12 @@ void moveLinksToNewSlots(Draft& draft, const Device& before, const ServerSpec& f
                 continue;
             }
             const int old = slotOfPort(from, before, end->port);
-            const bool onGpuNetwork = old < from.gpuSlots();
-            const int slot = onGpuNetwork ? old : old - from.gpuSlots() + to.gpuSlots();
-            if (slot >= (onGpuNetwork ? to.gpuSlots() : std::ssize(to.slots))) {
+            const auto firstSlot = [network = from.slots[old].network](const ServerSpec& spec) {
+                return static_cast<int>(std::ranges::lower_bound(spec.slots, network, {}, &NicSlot::network) -
+                                        spec.slots.begin());
+            };
+            const int slot = old - firstSlot(from) + firstSlot(to);
+            if (slot >= std::ssize(to.slots) || to.slots[slot].network != from.slots[old].network) {
                 fail("a {} has no slot for the link on {} {}", part.name, before.name, end->port);
             }
             const Fitting fitted =
@@ -65,9 +80,48 @@ void moveLinksToNewSlots(Draft& draft, const Device& before, const ServerSpec& f
         }
     }
     draft.replace(device);
-    for (Link& link : moved) {
-        link.speed = std::min(link.speed, portSpeed(draft.design(), link.endAt(before.id)));
+    for (const Link& link : moved) {
         draft.replace(link);
+    }
+    for (Link& link : moved) {
+        link.speed = std::min(link.speed, shareOfNic(draft.design(), link.endAt(before.id)));
+        draft.replace(link);
+    }
+}
+
+/// After the device's type, or its definition, has changed from `old`.
+void reseatLinks(Draft& draft, const Device& before, const Part& old) {
+    if (old.kind == PartKind::Server) {
+        moveLinksToNewSlots(draft, before, old.server());
+    } else {
+        moveLinksToNewPorts(draft, before.id);
+    }
+}
+
+void leaveOverfullDomain(Draft& draft, DeviceId id) {
+    Device device = draft.design().device(id);
+    if (device.domain == 0) {
+        return;
+    }
+    int members = 0;
+    for (const Device& other : draft.design().devices()) {
+        members += other.domain == device.domain ? 1 : 0;
+    }
+    if (members > draft.design().partOf(id).server().domainServers) {
+        device.domain = 0;
+        draft.replace(device);
+    }
+}
+
+/// Runs the links of a slot as fast as its NIC and their far ends allow.
+void retuneSlot(Draft& draft, DeviceId server, int slot) {
+    const Design& design = draft.design();
+    for (const LinkId id : copyOfLinks(design, server)) {
+        const Link& link = design.link(id);
+        if (slotOfPort(design.partOf(server).server(), design.device(server), link.endAt(server).port) == slot) {
+            setLinkSpeed(draft, id,
+                         std::min(shareOfNic(design, link.endAt(server)), portSpeed(design, link.endOpposite(server))));
+        }
     }
 }
 
@@ -98,7 +152,8 @@ std::vector<DeviceId> addDevices(Draft& draft, const Part& part, int count, cons
     if (part.kind == PartKind::Nic) {
         fail("a NIC goes into a server");
     }
-    const std::string kindStem = part.kind == PartKind::Server ? "gpu" : partKinds.of(part.kind);
+    const std::string kindStem =
+        part.isStorage() ? "storage" : (part.kind == PartKind::Server ? "gpu" : partKinds.of(part.kind));
     const std::string partId = draft.use(part).id;
     NameSource names(draft.design());
     std::vector<DeviceId> added;
@@ -167,12 +222,7 @@ void fitNic(Draft& draft, DeviceId server, const Part& nic, std::optional<int> s
         });
     device.fittings = asShipped ? std::vector<Fitting>() : fittings;
     draft.replace(device);
-    for (const LinkId id : copyOfLinks(draft.design(), server)) {
-        const Link& link = draft.design().link(id);
-        if (slotOfPort(part.server(), device, link.endAt(server).port) == *slot) {
-            setLinkSpeed(draft, id, std::min(portSpeed(draft.design(), link.a), portSpeed(draft.design(), link.z)));
-        }
-    }
+    retuneSlot(draft, server, *slot);
 }
 
 void swapPart(Draft& draft, DeviceId id, const Part& part) {
@@ -188,10 +238,65 @@ void swapPart(Draft& draft, DeviceId id, const Part& part) {
     device.part = draft.use(part).id;
     device.fittings.clear();
     draft.replace(device);
-    if (part.kind == PartKind::Server) {
-        moveLinksToNewSlots(draft, before, old.server());
-    } else {
-        moveLinksToNewPorts(draft, id);
+    reseatLinks(draft, before, old);
+    leaveOverfullDomain(draft, id);
+}
+
+void redefinePart(Draft& draft, const Part& part) {
+    const Design before = draft.design();
+    const auto old = before.parts().find(part.id);
+    if (old == before.parts().end() || old->second == part) {
+        return;
+    }
+    if (old->second.kind != part.kind) {
+        fail("this design has a {} with the id '{}'", partKinds.of(old->second.kind), part.id);
+    }
+    draft.replace(part);
+    for (const Device& device : before.devices()) {
+        if (device.part == part.id) {
+            Device asShipped = device;
+            asShipped.fittings.clear();
+            draft.replace(asShipped);
+            reseatLinks(draft, device, old->second);
+            leaveOverfullDomain(draft, device.id);
+        }
+        const std::vector<Fitting> fittings = fittingsOf(before, device.id);
+        for (int slot = 0; slot < std::ssize(fittings); ++slot) {
+            if (fittings[slot].nic == part.id) {
+                retuneSlot(draft, device.id, slot);
+            }
+        }
+    }
+}
+
+void setMtu(Draft& draft, DeviceId id, int mtu) {
+    if (mtu != 0 && (mtu < limits::leastMtu || mtu > limits::largestMtu)) {
+        fail("an MTU is from {} to {}, not {}", limits::leastMtu, counted(limits::largestMtu, "byte"), mtu);
+    }
+    Device device = draft.design().device(id);
+    device.mtu = mtu;
+    draft.replace(device);
+}
+
+void checkDomainSize(const Part& part, int size) {
+    const int most = part.kind == PartKind::Server ? part.server().domainServers : 1;
+    if (size < 1 || size > most) {
+        fail("an NVLink domain of {} spans {}, not {}", part.name,
+             most == 1 ? "1 server" : fmt::format("1 to {} servers", most), size);
+    }
+}
+
+void formDomains(Draft& draft, std::span<const DeviceId> servers, int size) {
+    const Design& design = draft.design();
+    int last = 0;
+    for (const Device& device : design.devices()) {
+        last = std::max(last, device.domain);
+    }
+    for (int i = 0; i < std::ssize(servers); ++i) {
+        checkDomainSize(design.partOf(servers[i]), size);
+        Device device = design.device(servers[i]);
+        device.domain = size == 1 ? 0 : last + 1 + i / size;
+        draft.replace(device);
     }
 }
 

@@ -31,5 +31,12 @@ void setHealth(Draft& draft, DeviceId id, double health);
 void fitNic(Draft& draft, DeviceId server, const Part& nic, std::optional<int> slot);
 /// Gives a device another type of the same kind, and keeps its links.
 void swapPart(Draft& draft, DeviceId id, const Part& part);
+/// Brings the design's copy of a part up to date, if it has one, and keeps the links.
+void redefinePart(Draft& draft, const Part& part);
+/// 0 is the usual one.
+void setMtu(Draft& draft, DeviceId id, int mtu);
+void checkDomainSize(const Part& part, int size);
+/// Puts each run of `size` servers into an NVLink domain of its own.
+void formDomains(Draft& draft, std::span<const DeviceId> servers, int size);
 
 } // namespace railyard

@@ -23,7 +23,7 @@ void write(Design& design, const Edit& edit, bool forward) {
     write(design, edit.parts, forward);
     write(design, edit.devices, forward);
     write(design, edit.links, forward);
-    design.targets = (forward ? edit.targets.after : edit.targets.before).value_or(design.targets);
+    design.settings = (forward ? edit.settings.after : edit.settings.before).value_or(design.settings);
 }
 
 template <class Key, class Value>
@@ -59,7 +59,7 @@ EditKind Edit::kind() const {
     if (!links.empty() || !parts.empty()) {
         return EditKind::Wiring;
     }
-    EditKind widest = targets.after ? EditKind::Label : EditKind::Geometry;
+    EditKind widest = settings.after ? EditKind::Label : EditKind::Geometry;
     for (const auto& entry : devices) {
         widest = std::max(widest, kindOf(entry.second));
     }
@@ -86,6 +86,11 @@ const Part& Draft::use(const Part& part) {
         }
         return *own;
     }
+    replace(part);
+    return design_.parts().at(part.id);
+}
+
+void Draft::replace(const Part& part) {
     if (part.kind == PartKind::Server) {
         for (const NicSlot& slot : part.server().slots) {
             if (!slot.nic.empty() && !design_.parts().contains(slot.nic)) {
@@ -94,7 +99,6 @@ const Part& Draft::use(const Part& part) {
         }
     }
     design_.put(part);
-    return design_.parts().at(part.id);
 }
 
 DeviceId Draft::add(Device device) {
@@ -166,7 +170,17 @@ void Draft::dropUnusedParts() {
     }
 }
 
+void Draft::dropStaleWaivers() {
+    std::erase_if(design_.settings.waivers, [&](const Waiver& waiver) {
+        return std::ranges::none_of(waiver.devices, [&](DeviceId id) { return design_.devices().find(id) != nullptr; });
+    });
+    for (Waiver& waiver : design_.settings.waivers) {
+        std::erase_if(waiver.devices, [&](DeviceId id) { return design_.devices().find(id) == nullptr; });
+    }
+}
+
 Edit Draft::finish() {
+    dropStaleWaivers();
     Edit edit;
     for (const DeviceId id : touchedDevices_) {
         note(edit.devices, id, start_.devices().find(id), design_.devices().find(id));
@@ -182,8 +196,8 @@ Edit Draft::finish() {
             note(edit.parts, entry.first, findPart(start_, entry.first), findPart(design_, entry.first));
         }
     }
-    if (start_.targets != design_.targets) {
-        edit.targets = {start_.targets, design_.targets};
+    if (start_.settings != design_.settings) {
+        edit.settings = {start_.settings, design_.settings};
     }
     return edit;
 }

@@ -19,9 +19,9 @@ struct Edit {
     std::map<DeviceId, Change<Device>> devices;
     std::map<LinkId, Change<Link>> links;
     std::map<std::string, Change<Part>> parts;
-    Change<Targets> targets;
+    Change<Settings> settings;
 
-    bool empty() const { return devices.empty() && links.empty() && parts.empty() && !targets.after; }
+    bool empty() const { return devices.empty() && links.empty() && parts.empty() && !settings.after; }
     EditKind kind() const;
     void apply(Design& design) const;
     void revert(Design& design) const;
@@ -39,6 +39,8 @@ public:
 
     /// The design's own copy of a part, made (with those of a server's NICs) if it has none yet.
     const Part& use(const Part& part);
+    /// Changes the design's copy of a part, and nothing else.
+    void replace(const Part& part);
     DeviceId add(Device device);
     LinkId add(Link link);
     void replace(Device device);
@@ -46,13 +48,19 @@ public:
     /// Takes the device's links with it.
     void remove(DeviceId id);
     void remove(LinkId id);
-    void setTargets(Targets targets) { design_.targets = targets; }
+
+    template <class Value>
+    void set(Value Settings::*setting, std::type_identity_t<Value> value) {
+        design_.settings.*setting = std::move(value);
+    }
 
     /// Drops the parts that are out of use, and returns the difference from the starting design.
     Edit finish();
 
-private:
     void dropUnusedParts();
+
+private:
+    void dropStaleWaivers();
 
     Design start_;
     Design design_;

@@ -1,6 +1,23 @@
 #include "core/model/faults.h"
 
+#include "core/model/device_edits.h"
+#include "core/model/link_edits.h"
+
 namespace railyard {
+
+void restoreAll(Draft& draft) {
+    const Design before = draft.design();
+    for (const Device& device : before.devices()) {
+        if (device.health != 1) {
+            setHealth(draft, device.id, 1);
+        }
+    }
+    for (const Link& link : before.links()) {
+        if (link.health != 1) {
+            setHealth(draft, link.id, 1);
+        }
+    }
+}
 
 void setHealthByName(Design& design, std::string_view place, double health) {
     if (const Device* found = design.findDevice(place)) {

@@ -12,8 +12,17 @@ NetworkRole networkBetween(const Design& design, DeviceId a, DeviceId z) {
         fail("{} is on the {} network and {} is on the {} network", design.device(a).name, roleTitle(*first),
              design.device(z).name, roleTitle(*second));
     }
-    const bool gateway = design.partOf(a).kind == PartKind::Gateway || design.partOf(z).kind == PartKind::Gateway;
-    return first.value_or(second.value_or(gateway ? NetworkRole::Storage : NetworkRole::Gpu));
+    const auto isFrontEnd = [&](DeviceId id) {
+        const Part& part = design.partOf(id);
+        return part.isStorage() || part.kind == PartKind::Gateway || part.kind == PartKind::Outside;
+    };
+    return first.value_or(second.value_or(isFrontEnd(a) || isFrontEnd(z) ? NetworkRole::Storage : NetworkRole::Gpu));
+}
+
+/// A server without GPUs may also put its front-end NICs on the GPU network.
+bool slotSuits(const ServerSpec& spec, int slot, NetworkRole network) {
+    const NetworkRole own = spec.slots[slot].network;
+    return own == network || (spec.gpus() == 0 && own == NetworkRole::Storage && network == NetworkRole::Gpu);
 }
 
 /// New links between switches run as fast as those that are there, where both ends can.
@@ -49,6 +58,12 @@ Endpoint Cabler::takePort(DeviceId device, Bandwidth speed) {
     return {device, std::move(*port)};
 }
 
+void Cabler::reserve(const Endpoint& end, Bandwidth speed) {
+    if (draft_->design().partOf(end.device).kind != PartKind::Server && !portsOf(end.device).occupy(end.port, speed)) {
+        portsOf(end.device).take(speed);
+    }
+}
+
 int Cabler::chooseSlot(DeviceId server, DeviceId peer, NetworkRole network) const {
     const Design& design = draft_->design();
     const ServerSpec& spec = design.partOf(server).server();
@@ -70,7 +85,7 @@ int Cabler::chooseSlot(DeviceId server, DeviceId peer, NetworkRole network) cons
     int best = -1;
     bool hasEmptySlot = false;
     for (int slot = 0; slot < std::ssize(fittings); ++slot) {
-        if ((spec.slots[slot].network == NetworkRole::Gpu) != (network == NetworkRole::Gpu) || links[slot]) {
+        if (!slotSuits(spec, slot, network) || links[slot]) {
             continue;
         }
         if (fittings[slot].nic.empty()) {
@@ -94,18 +109,21 @@ LinkId Cabler::connectSlot(DeviceId server, int slot, DeviceId to, NetworkRole n
     }
     const Part& nic = design.parts().at(fitting.nic);
     const SwitchSpec& spec = design.partOf(to).ports();
-    if (std::ranges::count(nic.nic().protocols, spec.protocol) == 0) {
+    if (!nic.nic().canJoin(spec.protocol)) {
         fail("the {} in {} cannot run {}", nic.name, design.device(server).name, protocolTitle(spec.protocol));
     }
-    const Bandwidth speed = std::min(nic.nic().speed, spec.fastestPort());
-    return draft_->add(Link{.a = {server, fitting.port}, .z = takePort(to, speed), .speed = speed, .network = network});
+    return connectPort({server, fitting.port}, to, std::min(nic.nic().speed, spec.fastestPort()), network);
+}
+
+LinkId Cabler::connectPort(const Endpoint& from, DeviceId to, Bandwidth speed, NetworkRole network) {
+    return draft_->add(Link{.a = from, .z = takePort(to, speed), .speed = speed, .network = network});
 }
 
 LinkId Cabler::connectSwitches(DeviceId a, DeviceId z, Bandwidth speed, NetworkRole network) {
     const Design& design = draft_->design();
     const Protocol first = design.partOf(a).ports().protocol;
     const Protocol second = design.partOf(z).ports().protocol;
-    if (first != second) {
+    if (!interoperate(first, second)) {
         fail("{} runs {} and {} runs {}", design.device(a).name, protocolTitle(first), design.device(z).name,
              protocolTitle(second));
     }
@@ -153,15 +171,44 @@ void setLinkSpeed(Draft& draft, LinkId id, Bandwidth speed) {
                 part.ports().breakoutFor(speed) == part.ports().breakoutFor(link.speed)) {
                 continue;
             }
-            const std::optional<std::string> port = cabler.portsOf(end->device).take(speed);
-            if (!port) {
-                fail("{} has no free {} port", design.device(end->device).name, formatSpeed(speed));
-            }
-            end->port = *port;
+            *end = cabler.takePort(end->device, speed);
         }
     }
     link.speed = checkedLinkSpeed(speed);
     draft.replace(link);
+}
+
+void setNetwork(Draft& draft, LinkId id, NetworkRole network) {
+    const Design& design = draft.design();
+    Link link = design.link(id);
+    for (const Endpoint* end : {&link.a, &link.z}) {
+        const Part& part = design.partOf(end->device);
+        if (part.kind == PartKind::Server &&
+            !slotSuits(part.server(), slotOfPort(part.server(), design.device(end->device), end->port), network)) {
+            fail("{} {} is not a port for the {} network", design.device(end->device).name, end->port,
+                 roleTitle(network));
+        }
+    }
+    link.network = network;
+    draft.replace(link);
+}
+
+void moveLinks(Draft& draft, const std::vector<LinkMove>& moves) {
+    std::vector<Link> pulled;
+    pulled.reserve(moves.size());
+    for (const LinkMove& move : moves) {
+        pulled.push_back(draft.design().link(move.link));
+        draft.remove(move.link);
+    }
+    Cabler cabler(draft);
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+        cabler.reserve(pulled[i].endOpposite(moves[i].from), pulled[i].speed);
+    }
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+        Link& link = pulled[i];
+        (link.z.device == moves[i].from ? link.z : link.a) = cabler.takePort(moves[i].to, link.speed);
+        draft.replace(link);
+    }
 }
 
 void setHealth(Draft& draft, LinkId id, double health) {

@@ -53,14 +53,32 @@ Bandwidth portSpeed(const Design& design, const Endpoint& end) {
 }
 
 Protocol protocolOf(const Design& design, const Link& link) {
-    for (const PartKind kind : {PartKind::Switch, PartKind::Gateway}) {
-        for (const DeviceId end : {link.a.device, link.z.device}) {
-            if (design.partOf(end).kind == kind) {
-                return design.partOf(end).ports().protocol;
-            }
+    for (const DeviceId end : {link.a.device, link.z.device}) {
+        if (design.partOf(end).kind == PartKind::Switch) {
+            return design.partOf(end).ports().protocol;
         }
     }
-    return Protocol::InfiniBand;
+    for (const Endpoint* end : {&link.a, &link.z}) {
+        const Part& part = design.partOf(end->device);
+        if (part.kind != PartKind::Server) {
+            return part.ports().protocol;
+        }
+    }
+    const ServerSpec& spec = design.partOf(link.a.device).server();
+    const std::string nic =
+        fittingsOf(design, link.a.device)[slotOfPort(spec, design.device(link.a.device), link.a.port)].nic;
+    return nic.empty() ? Protocol::InfiniBand : design.parts().at(nic).nic().protocols.front();
+}
+
+int mtuOf(const Device& device, Protocol protocol) {
+    constexpr int infinibandMtu = 4096;
+    constexpr int jumboFrame = 9000;
+    const int mtu = device.mtu != 0 ? device.mtu : jumboFrame;
+    return protocol == Protocol::InfiniBand ? std::min(mtu, infinibandMtu) : mtu;
+}
+
+std::string portName(const Fitting& fitting, int port) {
+    return port == 0 ? fitting.port : fmt::format("{}/{}", fitting.port, port + 1);
 }
 
 PortCount countPorts(const Design& design, DeviceId switchOrGateway) {

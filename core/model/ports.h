@@ -17,6 +17,10 @@ std::vector<LinkId> linksBySlot(const Design& design, DeviceId server);
 Bandwidth portSpeed(const Design& design, const Endpoint& end);
 /// That of the switch at either end, which a NIC follows.
 Protocol protocolOf(const Design& design, const Link& link);
+/// The largest packet that a device passes on links of a protocol.
+int mtuOf(const Device& device, Protocol protocol);
+/// The name of a NIC's port: the slot's for the first, then "slot/2" and so on.
+std::string portName(const Fitting& fitting, int port);
 
 struct PortCount {
     int used = 0;
@@ -36,13 +40,15 @@ public:
     /// Takes the first free port that can run at `speed`.
     std::optional<std::string> take(Bandwidth speed);
 
+    /// Marks a port as taken. False for a name that is not of this type's form.
+    bool occupy(const std::string& port, Bandwidth speed);
+
 private:
     struct Cage {
         int breakout = 0; ///< 0 while it is empty.
         unsigned taken = 0;
     };
 
-    bool occupy(const std::string& port, Bandwidth speed);
     std::string nameOf(int cage, int lane, int breakout) const;
 
     SwitchSpec spec_;

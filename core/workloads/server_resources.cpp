@@ -25,10 +25,10 @@ ResourceId ServerResources::nvlink(NodeIndex server, int gpu, Direction directio
 
 void ServerResources::addPcie(std::vector<Usage>& usages, NodeIndex server, int slot, Direction direction,
                               double share) const {
-    if (ideal_) {
+    const ServerSpec& spec = fabric_->nodes[server].part->server();
+    if (ideal_ || spec.nicsOnChip) {
         return;
     }
-    const ServerSpec& spec = fabric_->nodes[server].part->server();
     for (const int pair : {spec.gpus() + spec.gpuNear(slot), 2 * spec.gpus() + slot}) {
         usages.push_back({first_[server] + 2 * pair + static_cast<int>(direction), share});
     }

@@ -56,6 +56,13 @@ std::optional<Bisection> bisect(const Fabric& fabric, const Network& network, co
     search.tryOrder(serversBy(
         graph, [&](const CutGraph::Vertex& server) { return network.structure.unit[server.members.front()]; }));
     search.tryOrder(byInjection);
+    if (const std::optional<Grid>& grid = network.structure.grid) {
+        for (int dimension = 0; dimension < std::ssize(grid->sides); ++dimension) {
+            search.tryOrder(serversBy(graph, [&](const CutGraph::Vertex& chip) {
+                return grid->coordinate(grid->place[chip.members.front()], dimension);
+            }));
+        }
+    }
     if (search.capacity() > 0) {
         result.routing = boundByRouting(graph, search.capacity(), stop);
     }

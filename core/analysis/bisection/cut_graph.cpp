@@ -95,7 +95,7 @@ CutGraph buildCutGraph(const Fabric& fabric, const Network& network) {
     addWorking(network.switches);
     for (CutGraph::Vertex& vertex : graph.vertices) {
         for (const Neighbour& neighbour : network.neighbours(vertex.members.front())) {
-            const Capacity capacity = std::llround(fabric.capacity(neighbour.arc).gbps() * 1000);
+            const Capacity capacity = toCapacity(fabric.capacity(neighbour.arc));
             if (capacity > 0 && vertexOf[neighbour.node] >= 0) {
                 vertex.edges.push_back({vertexOf[neighbour.node], capacity});
                 graph.granule = std::gcd(graph.granule, capacity);

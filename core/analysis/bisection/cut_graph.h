@@ -2,17 +2,11 @@
 #pragma once
 
 #include "core/fabric/fabric.h"
+#include "core/fabric/max_flow.h"
 
 #include <cstdint>
 
 namespace railyard {
-
-/// In whole Mb/s, so that sums of cuts compare exactly.
-using Capacity = std::int64_t;
-
-inline Bandwidth toBandwidth(Capacity capacity) {
-    return Bandwidth::fromGbps(static_cast<double>(capacity) / 1000);
-}
 
 /// Which side of a cut, 0 or 1, each vertex is on.
 using Sides = std::vector<std::uint8_t>;

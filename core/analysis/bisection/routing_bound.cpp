@@ -12,6 +12,8 @@ namespace {
 constexpr double pairwiseBudget = 4e8;
 constexpr double reweightingBudget = 3e7;
 constexpr int mostRounds = 40;
+/// Vertices, past which routing through the top switches is tried first.
+constexpr int largeGraph = 2000;
 
 /// How much each server sends and receives: s sends t the product of their volumes.
 struct Traffic {
@@ -45,8 +47,8 @@ Traffic trafficOf(const CutGraph& graph, bool byInjection) {
 /// Weights are the same both ways, so the third term of an edge is the second term of its reverse.
 class LoadMeter {
 public:
-    LoadMeter(const CutGraph& graph, Traffic traffic, bool serversForward)
-        : graph_(graph), traffic_(std::move(traffic)), serversForward_(serversForward) {
+    LoadMeter(const CutGraph& graph, Traffic traffic, bool serversForward, std::vector<int> top = {})
+        : graph_(graph), traffic_(std::move(traffic)), serversForward_(serversForward), top_(std::move(top)) {
         for (int vertex = 0; vertex < graph.size(); ++vertex) {
             firstArc_.push_back(static_cast<int>(arcs_.size()));
             for (const CutGraph::Edge& edge : graph.vertices[vertex].edges) {
@@ -68,12 +70,15 @@ public:
         everyPair_.assign(arcs_.size(), 0);
         sumOfPeaks_.assign(arcs_.size(), 0);
         work_ = 0;
+        if (!top_.empty()) {
+            return measureFromTop(stop);
+        }
         for (int source = 0; source < graph_.serverVertices; ++source) {
             throwIfStopped(stop);
             if (!searchFrom(source)) {
                 return false;
             }
-            addEveryPair(source);
+            addEveryPair(source, volumeOf(source));
             if (pairwise_) {
                 addPeaks(source);
             }
@@ -86,6 +91,9 @@ public:
 
     double load(int index) const {
         const Way& arc = arcs_[index];
+        if (!top_.empty()) {
+            return traffic_.lighter * everyPair_[index] + traffic_.rest * everyPair_[arc.reverse];
+        }
         double least = everyPair_[index];
         // Merged twins hide that each has its own links, which voids the term that takes a maximum over them.
         if (pairwise_ && !hasTwinServers(arc.to)) {
@@ -115,7 +123,8 @@ public:
                 toBandwidth(static_cast<Capacity>(arc.capacity)),
                 load(fullest),
                 {traffic_.lighter, traffic_.rest},
-                traffic_.even};
+                traffic_.even,
+                !top_.empty()};
     }
 
     void shiftAwayFromFullEdges() {
@@ -158,6 +167,20 @@ private:
     /// A merged switch stands for several, whose capacities its edges count on the way in and again on the way out.
     long double pathsThrough(const Way& arc) const {
         return paths_[arc.from] * arc.weight / graph_.vertices[arc.from].count();
+    }
+
+    /// Leaves in `everyPair_` the load of one unit to each server, from the top switches in proportion to their size.
+    bool measureFromTop(const std::stop_token& stop) {
+        double total = 0;
+        for (const int vertex : top_) {
+            total += static_cast<double>(graph_.vertices[vertex].injection());
+        }
+        return std::ranges::all_of(top_, [&](int vertex) {
+            throwIfStopped(stop);
+            const bool reachesAll = searchFrom(vertex);
+            addEveryPair(vertex, static_cast<double>(graph_.vertices[vertex].injection()) / total);
+            return reachesAll;
+        });
     }
 
     bool searchFrom(int source) {
@@ -213,8 +236,7 @@ private:
     }
 
     /// One pass of Brandes's algorithm.
-    void addEveryPair(int source) {
-        const double sources = volumeOf(source);
+    void addEveryPair(int source, double sources) {
         mass_.assign(graph_.size(), 0);
         for (std::size_t i = order_.size(); i-- > 1;) {
             const int vertex = order_[i];
@@ -258,6 +280,7 @@ private:
     const CutGraph& graph_;
     Traffic traffic_;
     bool serversForward_;
+    std::vector<int> top_; ///< The switches that all traffic goes through, if any.
     bool pairwise_ = true;
     double work_ = 0;
     std::vector<Way> arcs_;
@@ -273,6 +296,26 @@ private:
     std::vector<int> stepCount_;
     std::vector<double> mass_;
 };
+
+/// The switches farthest from the servers, if they are not leaves.
+std::vector<int> topSwitches(const CutGraph& graph) {
+    std::vector<int> distance(graph.size(), -1);
+    std::vector<int> queue(graph.serverVertices);
+    std::iota(queue.begin(), queue.end(), 0);
+    std::fill_n(distance.begin(), graph.serverVertices, 0);
+    for (std::size_t i = 0; i < queue.size(); ++i) {
+        for (const CutGraph::Edge& edge : graph.vertices[queue[i]].edges) {
+            if (distance[edge.to] < 0) {
+                distance[edge.to] = distance[queue[i]] + 1;
+                queue.push_back(edge.to);
+            }
+        }
+    }
+    std::erase_if(queue, [&, farthest = std::max(2, distance[queue.back()])](int vertex) {
+        return distance[vertex] != farthest;
+    });
+    return queue;
+}
 
 void improve(RoutingBound& best, LoadMeter& meter, Capacity wanted, const std::stop_token& stop) {
     for (int round = 1;; ++round) {
@@ -305,7 +348,23 @@ std::optional<RoutingBound> boundOn(const CutGraph& graph, bool serversForward, 
 
 } // namespace
 
+RoutingBound boundViaTopSwitches(const CutGraph& graph, Capacity wanted, const std::stop_token& stop) {
+    RoutingBound best;
+    const CutGraph merged = mergeTwinServers(graph);
+    if (std::vector<int> top = topSwitches(merged); !top.empty() && !graph.linksServersDirectly()) {
+        LoadMeter meter(merged, trafficOf(merged, false), false, std::move(top));
+        if (meter.measure(stop)) {
+            improve(best, meter, wanted, stop);
+        }
+    }
+    return best;
+}
+
 RoutingBound boundByRouting(const CutGraph& graph, Capacity wanted, const std::stop_token& stop) {
+    RoutingBound viaTop = graph.size() > largeGraph ? boundViaTopSwitches(graph, wanted, stop) : RoutingBound();
+    if (viaTop.atLeast >= wanted) {
+        return viaTop;
+    }
     std::optional<RoutingBound> bound;
     if (!graph.linksServersDirectly()) {
         bound = boundOn(mergeTwinServers(graph), false, wanted, stop);
@@ -313,7 +372,7 @@ RoutingBound boundByRouting(const CutGraph& graph, Capacity wanted, const std::s
     if (!bound) {
         bound = boundOn(graph, true, wanted, stop);
     }
-    return bound.value_or(RoutingBound());
+    return bound && bound->atLeast >= viaTop.atLeast ? *bound : viaTop;
 }
 
 } // namespace railyard

@@ -10,6 +10,9 @@
 // product of their volumes, each in proportion to what the server can inject. The sums are then weighted by volume, and
 // a and b are the volumes of the lightest possible half and of the rest. The first two terms give less for that split
 // than for any other, so they hold for all. The third gives least for an even split, and is taken there.
+//
+// A large Clos has too many pairs for the last two terms. There every server sends through the same spread of top
+// switches. If one unit from each server up to them puts U(e) on e, then L(e) <= b * U(e) + a * U(the reverse of e).
 #pragma once
 
 #include "core/analysis/bisection/cut_graph.h"
@@ -25,9 +28,12 @@ struct RoutingBound {
     double load = 0;                ///< L of those links together; 0 where some servers have no route.
     std::array<double, 2> halves{}; ///< a and b.
     bool evenTraffic = true;        ///< Every server has a volume of 1.
+    bool viaTop = false;            ///< Through the top switches, rather than along shortest paths.
 };
 
 /// Routes on shortest paths, and shifts traffic off the fullest links for as long as the bound is below `wanted`.
 RoutingBound boundByRouting(const CutGraph& graph, Capacity wanted, const std::stop_token& stop);
+/// The part of it that routes through the switches farthest from the servers. 0 if some server cannot reach them all.
+RoutingBound boundViaTopSwitches(const CutGraph& graph, Capacity wanted, const std::stop_token& stop);
 
 } // namespace railyard

@@ -3,22 +3,21 @@
 
 #include "core/analysis/bisection/cut_graph.h"
 
+#include <array>
+
 namespace railyard {
 
 class SwitchPlacer {
 public:
     explicit SwitchPlacer(const CutGraph& graph);
-    ~SwitchPlacer();
-    SwitchPlacer(const SwitchPlacer&) = delete;
-    SwitchPlacer& operator=(const SwitchPlacer&) = delete;
 
     /// Reads the servers' sides, and sets those of the switches.
     void place(Sides& sides);
 
 private:
-    struct FlowGraph;
     const CutGraph* graph_;
-    std::unique_ptr<FlowGraph> flow_;
+    MaxFlow flow_; ///< The switches, between two terminals that stand for the servers of each side.
+    std::vector<std::array<int, 2>> terminalPipes_; ///< For each switch: from the source, and to the sink.
 };
 
 } // namespace railyard

@@ -1,38 +1,134 @@
-// Switches of the GPU network whose ratio is above the design's target.
+// Switches of the GPU network, or groups of a dragonfly, whose ratio is above the design's target.
 #include "core/analysis/rules/rules.h"
+#include "core/analysis/rules/wiring_facts.h"
+#include "core/base/limits.h"
 #include "core/fabric/structure.h"
+#include "core/generate/clos.h"
+#include "core/generate/layers.h"
 
 #include <fmt/core.h>
 
-namespace railyard {
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
 
-std::vector<Problem> findOversubscribedSwitches(const RuleInput& input) {
-    if (input.network.role != NetworkRole::Gpu) {
+namespace railyard {
+namespace {
+
+bool exceeds(const SwitchRatio& entry, double target) {
+    return entry.ratio() > target * (1 + 1e-9);
+}
+
+/// Gives each switch as many links to every upper switch that it has as the target needs.
+std::optional<Fix> addUplinks(const Fabric& fabric, const Network& network, const std::vector<SwitchRatio>& above,
+                              double target) {
+    std::vector<std::tuple<DeviceId, DeviceId, Bandwidth>> links;
+    std::set<std::size_t> counts;
+    for (const SwitchRatio& entry : above) {
+        const auto uplinks = uplinksOf(network, entry.node);
+        if (uplinks.empty()) {
+            return std::nullopt;
+        }
+        const Bandwidth speed = fabric.links[uplinks.begin()->second.front()].speed;
+        const auto each = static_cast<std::size_t>(
+            std::ceil(uplinksFor(entry.down / speed, target) / static_cast<double>(uplinks.size())));
+        const std::size_t before = links.size();
+        for (const auto& [upper, own] : uplinks) {
+            links.insert(links.end(), std::min<std::size_t>(each - std::min(each, own.size()), limits::portsPerDevice),
+                         {fabric.nodes[entry.node].id, fabric.nodes[upper].id, speed});
+        }
+        counts.insert(links.size() - before);
+    }
+    if (links.empty()) {
+        return std::nullopt;
+    }
+    const bool alike = counts.size() == 1 && above.size() > 1;
+    return Fix{fmt::format("Add {}{}", counted(alike ? *counts.begin() : links.size(), "uplink"), alike ? " each" : ""),
+               [links](Draft& draft) {
+                   Cabler cabler(draft);
+                   for (const auto& [lower, upper, speed] : links) {
+                       cabler.connectSwitches(lower, upper, speed, NetworkRole::Gpu);
+                   }
+               }};
+}
+
+std::vector<Fix> fixesFor(const Fabric& fabric, const Network& network, const TierRatio& tier,
+                          const std::vector<SwitchRatio>& above, double target) {
+    std::vector<Fix> fixes;
+    if (hasFaults(fabric, network)) {
+        return fixes;
+    }
+    if (const std::optional<Fix> fix = addUplinks(fabric, network, above, target)) {
+        fixes.push_back(*fix);
+    }
+    const auto hasUplinks = [&](const SwitchRatio& entry) { return entry.up.positive(); };
+    const Structure& structure = network.structure;
+    if (structure.tiers == 2 && !structure.isDragonfly &&
+        structure.planes == 1 + std::ssize(above) - std::ranges::count_if(above, hasUplinks)) {
+        std::set<DeviceId> leaves;
+        for (const SwitchRatio& entry : tier.switches) {
+            leaves.insert(fabric.nodes[entry.node].id);
+        }
+        fixes.push_back({"Rebuild the spine layer", [leaves = std::vector(leaves.begin(), leaves.end()),
+                                                     target](Draft& draft) { addSpineLayer(draft, leaves, target); }});
+    }
+    return fixes;
+}
+
+std::string consequenceOf(const SwitchRatio& worst, const std::string& name) {
+    if (!worst.up.positive()) {
+        return fmt::format("{} has no working uplink.", name);
+    }
+    return fmt::format("At full load, traffic leaving {} gets {} of its rate.", name,
+                       formatPercent(std::min(1.0, 1 / worst.ratio())));
+}
+
+std::vector<Problem> findOversubscribedGroups(const RuleInput& input) {
+    const auto& [fabric, network, ratios] = input;
+    const double target = fabric.design->settings.targetRatio;
+    std::set<int> groups;
+    for (const SwitchRatio& group : ratios.groups) {
+        if (exceeds(group, target)) {
+            groups.insert(network.structure.pod[group.node]);
+        }
+    }
+    if (groups.empty()) {
         return {};
     }
-    const double target = input.fabric.design->targets.oversubscription;
-    std::vector<Problem> problems;
+    std::vector<NodeIndex> switches = network.switches;
+    std::erase_if(switches, [&](NodeIndex node) { return !groups.contains(input.network.structure.pod[node]); });
+    return {{.title = fmt::format("{} the {} target", counted(groups.size(), "group exceeds", "groups exceed"),
+                                  formatRatio(target)),
+             .consequence = consequenceOf(
+                 ratios.groups.front(), fmt::format("group {}", network.structure.pod[ratios.groups.front().node] + 1)),
+             .devices = switches}};
+}
+
+} // namespace
+
+std::vector<Problem> findOversubscribedSwitches(const RuleInput& input) {
+    std::vector<Problem> problems = findOversubscribedGroups(input);
     for (const TierRatio& tier : input.oversubscription.tiers) {
-        std::vector<NodeIndex> above;
-        for (const SwitchRatio& entry : tier.switches) {
-            if (entry.ratio() > target * (1 + 1e-9)) {
-                above.push_back(entry.node);
-            }
-        }
+        const double target = input.fabric.design->settings.targetAt(tier.tier);
+        std::vector<SwitchRatio> above = tier.switches;
+        std::erase_if(above, [&](const SwitchRatio& entry) { return !exceeds(entry, target); });
         if (above.empty()) {
             continue;
         }
-        const std::string& worst = input.fabric.nameOf(tier.worst().node);
-        problems.push_back(
-            {.title = fmt::format(
-                 "{} the {} target",
-                 counted(above.size(), tierName(tier.tier) + " exceeds", tierName(tier.tier, true) + " exceed"),
-                 formatRatio(target)),
-             .consequence = tier.worst().up.positive()
-                                ? fmt::format("At full load, traffic leaving {} gets {} of its rate.", worst,
-                                              formatPercent(std::min(1.0, 1 / tier.worst().ratio())))
-                                : fmt::format("{} has no working uplink.", worst),
-             .devices = above});
+        Problem problem{.title = fmt::format("{} the {} target",
+                                             counted(above.size(), tierName(tier.tier) + " exceeds",
+                                                     tierName(tier.tier, true) + " exceed"),
+                                             formatRatio(target)),
+                        .consequence = consequenceOf(tier.worst(), input.fabric.nameOf(tier.worst().node)),
+                        .fixes = fixesFor(input.fabric, input.network, tier, above, target)};
+        for (const SwitchRatio& entry : above) {
+            problem.devices.push_back(entry.node);
+        }
+        problems.push_back(std::move(problem));
     }
     return problems;
 }

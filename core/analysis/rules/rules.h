@@ -2,18 +2,34 @@
 #pragma once
 
 #include "core/analysis/oversubscription.h"
+#include "core/model/edit.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace railyard {
 
 enum class Severity { Error, Warning, Note };
 constexpr Spelling<Severity, 3> severities{"severity", {"error", "warning", "note"}};
 
+/// An edit to the design that the problem was found in.
+struct Fix {
+    std::string label;
+    std::function<void(Draft&)> apply;
+};
+
 struct Problem {
     std::string rule;
     Severity severity = Severity::Warning;
+    NetworkRole network = NetworkRole::Gpu;
     std::string title;
     std::string consequence;
     std::vector<NodeIndex> devices;
+    std::vector<Fix> fixes;            ///< A rule lists them best first. Only the first that the model accepts is kept.
+    std::optional<std::string> waiver; ///< The reason, if it has been waived.
 };
 
 /// What a rule looks at: one network.
@@ -25,11 +41,24 @@ struct RuleInput {
 
 std::vector<Problem> findUnreachableServers(const RuleInput& input);
 std::vector<Problem> findProtocolMismatches(const RuleInput& input);
-std::vector<Problem> findWeakServers(const RuleInput& input);
 std::vector<Problem> findRailMismatches(const RuleInput& input);
+std::vector<Problem> findUnconnectedNics(const RuleInput& input);
+std::vector<Problem> findWeakServers(const RuleInput& input);
 std::vector<Problem> findUnevenUplinks(const RuleInput& input);
 std::vector<Problem> findOversubscribedSwitches(const RuleInput& input);
+std::vector<Problem> findSpeedMismatches(const RuleInput& input);
+std::vector<Problem> findMtuMismatches(const RuleInput& input);
+std::vector<Problem> findPcieLimits(const RuleInput& input);
+std::vector<Problem> findGpusWithoutGpuDirect(const RuleInput& input);
+std::vector<Problem> findFalseDualHoming(const RuleInput& input);
+std::vector<Problem> findSharedStorage(const RuleInput& input);
+std::vector<Problem> findExposedGpuNetwork(const RuleInput& input);
+std::vector<Problem> findUnderusedNics(const RuleInput& input);
+std::vector<Problem> findSinglePointsOfFailure(const RuleInput& input);
+std::vector<Problem> findMissingManagerPort(const RuleInput& input);
 
 std::vector<Problem> applyRules(const RuleInput& input);
+/// Refuses an id that no rule has.
+void checkRuleId(std::string_view id);
 
 } // namespace railyard

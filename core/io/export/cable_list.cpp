@@ -7,21 +7,34 @@
 namespace railyard {
 
 void writeCableList(std::ostream& out, const Fabric& fabric) {
-    writeCsvRow(out, {"A-Node", "A-Port", "A-Type", "Z-Node", "Z-Port", "Z-Type", "Gbps", "Network", "Protocol"});
     const Design& design = *fabric.design;
+    bool withMtu = false;
+    for (const Device& device : design.devices()) {
+        withMtu = withMtu || device.mtu != 0;
+    }
+    CsvRow header = {"A-Node", "A-Port", "A-Type", "Z-Node", "Z-Port", "Z-Type", "Gbps", "Network", "Protocol"};
+    if (withMtu) {
+        header.insert(header.end(), {"A-MTU", "Z-MTU"});
+    }
+    writeCsvRow(out, header);
     for (const Network& network : fabric.networks) {
         for (const LinkIndex index : network.links) {
             const FabricLink& compiled = fabric.links[index];
             const Link& link = design.link(compiled.id);
             const bool swapped = network.structure.tier[compiled.ends[0]] > network.structure.tier[compiled.ends[1]];
+            const std::array ends = {swapped ? &link.z : &link.a, swapped ? &link.a : &link.z};
             CsvRow row;
-            for (const Endpoint* end : {swapped ? &link.z : &link.a, swapped ? &link.a : &link.z}) {
+            for (const Endpoint* end : ends) {
                 const Part& part = design.partOf(end->device);
                 row.insert(row.end(), {design.device(end->device).name, end->port,
                                        part.plain ? partKinds.of(part.kind) : part.id});
             }
             row.insert(row.end(), {fmt::format("{}", link.speed.gbps()), networkRoles.of(link.network),
                                    protocols.of(compiled.protocol)});
+            for (std::size_t side = 0; withMtu && side < ends.size(); ++side) {
+                const int mtu = design.device(ends[side]->device).mtu;
+                row.push_back(mtu == 0 ? "" : std::to_string(mtu));
+            }
             writeCsvRow(out, row);
         }
     }

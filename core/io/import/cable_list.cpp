@@ -1,4 +1,5 @@
-// Reads a cable list with Railyard's own columns. Only the nodes and ports are required.
+// Reads a cable list with Railyard's own columns, or those of UFM's .ndt files and SONiC's labs.
+// Only the nodes and ports are required.
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/io/csv_table.h"
@@ -9,12 +10,21 @@
 namespace railyard {
 namespace {
 
-enum Column { ANode, APort, AType, ZNode, ZPort, ZType, Gbps, NetworkName, ProtocolName };
+enum Column { ANode, APort, AType, ZNode, ZPort, ZType, Gbps, NetworkName, ProtocolName, AMtu, ZMtu, Mbps };
 
 const std::vector<CsvColumn>& columns() {
-    static const std::vector<CsvColumn> table = {{"A-Node"},      {"A-Port"},         {"A-Type", false},
-                                                 {"Z-Node"},      {"Z-Port"},         {"Z-Type", false},
-                                                 {"Gbps", false}, {"Network", false}, {"Protocol", false}};
+    static const std::vector<CsvColumn> table = {{"A-Node", true, {"StartDevice"}},
+                                                 {"A-Port", true, {"StartPort"}},
+                                                 {"A-Type", false},
+                                                 {"Z-Node", true, {"EndDevice"}},
+                                                 {"Z-Port", true, {"EndPort"}},
+                                                 {"Z-Type", false},
+                                                 {"Gbps", false},
+                                                 {"Network", false},
+                                                 {"Protocol", false},
+                                                 {"A-MTU", false},
+                                                 {"Z-MTU", false},
+                                                 {"BandWidth", false}};
     return table;
 }
 
@@ -26,7 +36,11 @@ public:
         Survey::Cable cable{{readEnd(row[ANode], row[APort], row[AType]), readEnd(row[ZNode], row[ZPort], row[ZType])}};
         if (!row[Gbps].empty()) {
             cable.speed = parseBandwidth(row[Gbps]);
+        } else if (!row[Mbps].empty()) {
+            cable.speed = readBandWidth(row[Mbps]);
         }
+        setMtu(cable.ends[0].node, row[AMtu]);
+        setMtu(cable.ends[1].node, row[ZMtu]);
         if (!row[NetworkName].empty()) {
             cable.network = networkRoles.parse(row[NetworkName]);
         }
@@ -63,6 +77,10 @@ public:
 
     Survey finish() {
         guessKinds();
+        joinPortsOfOneNic();
+        if (megabits_) {
+            survey_.notes.emplace_back("Bare numbers from 1,000 up in the column BandWidth are taken as Mb/s.");
+        }
         if (repeats_ > 0) {
             survey_.notes.push_back(
                 fmt::format("{} a link that is already listed.", counted(repeats_, "row repeats", "rows repeat")));
@@ -75,7 +93,13 @@ private:
 
     Survey::End readEnd(const std::string& nodeCell, const std::string& portCell, const std::string& typeCell) {
         const std::string name = withoutFormulaGuard(nodeCell);
-        const std::string port = withoutFormulaGuard(portCell);
+        std::string port = withoutFormulaGuard(portCell);
+        // UFM writes a host's port as "HOST ibp11s0f0", and a switch's as "Port 7".
+        for (const std::string& prefix : {lowercased(name) + " ", std::string("port ")}) {
+            if (lowercased(port).starts_with(prefix)) {
+                port = std::string(trimmed(std::string_view(port).substr(prefix.size())));
+            }
+        }
         checkName(name);
         checkName(port);
         const auto [entry, added] = nodes_.try_emplace(lowercased(name), survey_.nodes.size());
@@ -87,6 +111,43 @@ private:
             setType(entry->second, typeCell);
         }
         return {entry->second, port, port};
+    }
+
+    Bandwidth readBandWidth(const std::string& cell) {
+        const std::optional<double> number = toNumber(cell);
+        if (!number || *number < 1000) {
+            return parseBandwidth(cell);
+        }
+        megabits_ = true;
+        return checkedLinkSpeed(Bandwidth::fromGbps(*number / 1000));
+    }
+
+    void setMtu(int index, const std::string& cell) {
+        if (cell.empty()) {
+            return;
+        }
+        const double mtu = toNumber(cell).value_or(0);
+        if (mtu < limits::leastMtu || mtu > limits::largestMtu || mtu != static_cast<int>(mtu)) {
+            fail("an MTU is a whole number from {} to {}, not '{}'", limits::leastMtu, limits::largestMtu,
+                 excerpt(cell));
+        }
+        Survey::Node& node = survey_.nodes[index];
+        if (node.mtu != 0 && node.mtu != mtu) {
+            fail("{} has an MTU of {} here, and of {} on an earlier line", node.name, mtu, node.mtu);
+        }
+        node.mtu = static_cast<int>(mtu);
+    }
+
+    /// "nic0/2" is a further port of the NIC "nic0", where the server has that too.
+    void joinPortsOfOneNic() {
+        for (Survey::Cable& cable : survey_.cables) {
+            for (Survey::End& end : cable.ends) {
+                const std::string stem = end.port.substr(0, end.port.rfind('/'));
+                if (stem != end.port && cableAt_.contains(keyOf({end.node, stem}))) {
+                    end.adapter = stem;
+                }
+            }
+        }
     }
 
     void setType(int index, const std::string& id) {
@@ -147,6 +208,7 @@ private:
     std::unordered_map<std::string, int> nodes_;
     std::unordered_map<std::string, std::size_t> cableAt_;
     int repeats_ = 0;
+    bool megabits_ = false;
 };
 
 } // namespace

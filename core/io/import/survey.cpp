@@ -50,7 +50,9 @@ public:
         for (int node = 0; node < std::ssize(survey_.nodes); ++node) {
             const Survey::Node& found = survey_.nodes[node];
             ids.push_back(within(excerpt(found.name), [&] {
-                return draft_.add(found.kind == PartKind::Server ? server(node) : switchOrGateway(node));
+                Device device = found.kind == PartKind::Server ? server(node) : switchOrGateway(node);
+                device.mtu = found.mtu;
+                return draft_.add(std::move(device));
             }));
         }
         for (const Survey::Cable& cable : survey_.cables) {
@@ -103,7 +105,8 @@ private:
         slots.clear();
         for (const Adapter& adapter : adapters) {
             const int slot = adapter.index + (adapter.onGpuNetwork ? 0 : spec.gpuSlots());
-            if (slot >= std::ssize(spec.slots) || std::ranges::count(slots, slot) > 0) {
+            if (slot >= std::ssize(spec.slots) || std::ranges::count(slots, slot) > 0 ||
+                spec.slots[slot].network == NetworkRole::Management) {
                 return std::nullopt;
             }
             slots.push_back(slot);

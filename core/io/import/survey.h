@@ -13,7 +13,9 @@ struct Survey {
         std::string type;       ///< A catalogue id, if the file gives one.
         int ports = 0;          ///< Of a switch, if the file says.
         bool anonymous = false; ///< A lone adapter whose host is unknown.
+        int mtu = 0;
     };
+
     struct End {
         int node = 0;
         std::string port;

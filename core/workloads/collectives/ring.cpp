@@ -69,7 +69,20 @@ Ring buildRing(Simulator& simulator, const RingRequest& request, const std::stop
             rails.insert(fabric.slotOf(arc));
         }
     }
+    // The chips of a torus have no rails: one ring takes the shortest way from each to the next.
+    const bool direct = fabric.gpuNetwork().structure.grid.has_value();
+    if (direct) {
+        rails = {0};
+    }
     Ring ring{.notes = noteMissingRails(request, exits, rails.size())};
+    if (direct) {
+        ring.notes.emplace_back("One ring passes through all chips, so most links of each are idle.");
+    }
+    if (std::ranges::any_of(request.servers, [&](NodeIndex server) {
+            return fabric.design->device(fabric.nodes[server].id).domain != 0;
+        })) {
+        ring.notes.emplace_back("The ring crosses the network between servers, even where they share NVLink.");
+    }
     Random random(request.run.seed);
     const double streamShare = mostStreams / static_cast<double>(count * rails.size());
     for (const int rail : rails) {
@@ -82,7 +95,8 @@ Ring buildRing(Simulator& simulator, const RingRequest& request, const std::stop
             const NodeIndex from = request.servers[i];
             const NodeIndex to = request.servers[next];
             std::vector<Transfer> hop =
-                router.transfers(exitsOnRail(fabric, exits[i], rail), exitsOnRail(fabric, exits[next], rail));
+                direct ? router.shortestTransfers(from, to)
+                       : router.transfers(exitsOnRail(fabric, exits[i], rail), exitsOnRail(fabric, exits[next], rail));
             if (hop.empty()) {
                 hop = router.transfers(exits[i], exits[next]);
             }

@@ -1,0 +1,105 @@
+// railyard-cli fix and waive: the two answers to a rule's findings.
+#include "app/cli/commands.h"
+#include "app/cli/output.h"
+#include "core/analysis/analysis.h"
+#include "core/analysis/waivers.h"
+#include "core/base/error.h"
+#include "core/io/design_file.h"
+
+#include <CLI/App.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace railyard::cli {
+namespace {
+
+struct Arguments {
+    std::string input;
+    std::string rule;
+    std::string reason;
+    bool withdraw = false;
+    std::string output;
+    bool json = false;
+};
+
+CLI::App& addCommand(CLI::App& app, const char* name, const char* help, Arguments& arguments) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.add_option("design", arguments.input, "A .railyard file")->required()->type_name("FILE");
+    command.add_option("rule", arguments.rule, "A rule's id, as check prints it")->required();
+    command.add_option("-o,--output", arguments.output, "The design to write; it may be the one that is read")
+        ->required()
+        ->type_name("FILE");
+    command.add_flag("--json", arguments.json, "Print JSON");
+    return command;
+}
+
+std::vector<Problem> findingsOf(const Fabric& fabric, const std::string& rule, bool waived) {
+    checkRuleId(rule);
+    std::vector<Problem> problems = findProblems(fabric);
+    std::erase_if(problems,
+                  [&](const Problem& problem) { return problem.rule != rule || problem.waiver.has_value() != waived; });
+    return problems;
+}
+
+void fix(const Arguments& arguments) {
+    Draft draft(loadDesign(arguments.input), builtInCatalog());
+    std::vector<std::string> done;
+    // A fix belongs to the design that it was found in, so each is found afresh. One is never tried twice.
+    for (std::set<std::string> tried;;) {
+        const std::vector<Problem> problems = findingsOf(compileFabric(draft.design()), arguments.rule, false);
+        const auto next = std::ranges::find_if(problems, [&](const Problem& problem) {
+            return !problem.fixes.empty() && tried.insert(problem.title).second;
+        });
+        if (next == problems.end() && done.empty()) {
+            fail("{}", problems.empty() ? arguments.rule + " finds nothing to fix"
+                                        : "there is no obvious fix for this: " + problems.front().title);
+        }
+        if (next == problems.end()) {
+            break;
+        }
+        next->fixes.front().apply(draft);
+        done.push_back(next->title + ": " + next->fixes.front().label);
+    }
+    draft.finish();
+    saveAndReport(draft.design(), arguments.output, arguments.json, done);
+}
+
+void waiveFindings(const Arguments& arguments) {
+    const Fabric fabric = compileFabric(loadDesign(arguments.input));
+    Draft draft(*fabric.design, builtInCatalog());
+    std::vector<std::string> done;
+    for (const Problem& problem : findingsOf(fabric, arguments.rule, arguments.withdraw)) {
+        if (arguments.withdraw) {
+            withdrawWaiver(draft, fabric, problem);
+        } else {
+            waive(draft, fabric, problem, arguments.reason);
+        }
+        done.push_back((arguments.withdraw ? "No longer waived: " : "Waived: ") + problem.title);
+    }
+    if (done.empty()) {
+        fail("{} has no {} finding", arguments.rule, arguments.withdraw ? "waived" : "open");
+    }
+    saveAndReport(draft.design(), arguments.output, arguments.json, done);
+}
+
+} // namespace
+
+void addFixCommand(CLI::App& app) {
+    const auto arguments = std::make_shared<Arguments>();
+    addCommand(app, "fix", "Apply the fix that a rule offers", *arguments).callback([arguments] { fix(*arguments); });
+}
+
+void addWaiveCommand(CLI::App& app) {
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command =
+        addCommand(app, "waive", "Accept a rule's findings, for a reason that the design keeps", *arguments);
+    CLI::Option* reason = command.add_option("--reason", arguments->reason, "Why they are acceptable");
+    command.add_flag("--withdraw", arguments->withdraw, "Take the waiver back")->excludes(reason);
+    command.callback([arguments] { waiveFindings(*arguments); });
+}
+
+} // namespace railyard::cli

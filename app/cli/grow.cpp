@@ -1,0 +1,54 @@
+// railyard-cli grow: adds servers to a design, and says which links must move.
+#include "app/cli/commands.h"
+#include "app/cli/output.h"
+#include "core/generate/growth.h"
+#include "core/io/design_file.h"
+
+#include <CLI/App.hpp>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <memory>
+#include <string>
+
+namespace railyard::cli {
+
+void addGrowCommand(CLI::App& app) {
+    struct Arguments {
+        std::string input;
+        int servers = 0;
+        std::string output;
+        bool json = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("grow", "Grow a design to more servers, and list the links that must move");
+    command.add_option("design", arguments->input, "A .railyard file")->required()->type_name("FILE");
+    command.add_option("--servers", arguments->servers, "How many GPU servers it is to have")->required();
+    command.add_option("-o,--output", arguments->output, "The design to write; without it, only the plan is shown")
+        ->type_name("FILE");
+    command.add_flag("--json", arguments->json, "Print JSON");
+    command.callback([arguments] {
+        Draft draft(loadDesign(arguments->input), builtInCatalog());
+        const Growth growth = growTo(draft, arguments->servers);
+        if (!arguments->output.empty()) {
+            saveDesign(arguments->output, draft.design());
+        }
+        Json json = {{"added_servers", growth.servers.size()},
+                     {"added_switches", growth.switches},
+                     {"added_links", growth.links},
+                     {"kept_links", growth.keptLinks},
+                     {"moved_links", Json::array()}};
+        for (const MovedLink& link : growth.moved) {
+            json["moved_links"].push_back(
+                {{"stays_at", link.fixedEnd}, {"from", link.from}, {"to", link.to.empty() ? Json() : Json(link.to)}});
+        }
+        if (arguments->json) {
+            printJson(json);
+            return;
+        }
+        fmt::print("{}\n{}", growth.summary(), growth.moved.empty() ? "" : "\n");
+        printTable(growth.moved.empty() ? Table() : growth.table());
+    });
+}
+
+} // namespace railyard::cli

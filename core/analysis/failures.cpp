@@ -1,0 +1,228 @@
+#include "core/analysis/failures.h"
+
+#include "core/analysis/explanation.h"
+#include "core/analysis/oversubscription.h"
+#include "core/analysis/reach.h"
+#include "core/base/error.h"
+#include "core/fabric/structure.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <tuple>
+#include <utility>
+
+namespace railyard {
+namespace {
+
+/// Trials of one kind, times the links of the network.
+constexpr int trialBudget = 12'000;
+
+/// Colours devices so that those of one colour have like neighbours, which have like neighbours in turn.
+std::vector<int> colourByPlace(const Fabric& fabric, const Network& network) {
+    std::vector<int> colours(fabric.nodes.size());
+    for (std::size_t node = 0; node < colours.size(); ++node) {
+        colours[node] = network.structure.tier[node] + 8 * fabric.nodes[node].gpus();
+    }
+    for (int round = 0; round < 2; ++round) {
+        std::map<std::vector<std::pair<int, double>>, int> known;
+        std::vector<int> next(colours.size());
+        for (NodeIndex node = 0; node < std::ssize(colours); ++node) {
+            std::vector<std::pair<int, double>> around = {{colours[node], -1}};
+            for (const Neighbour& neighbour : network.neighbours(node)) {
+                around.emplace_back(colours[neighbour.node], fabric.capacity(neighbour.arc).gbps());
+            }
+            std::ranges::sort(around);
+            next[node] = known.try_emplace(std::move(around), known.size()).first->second;
+        }
+        colours = std::move(next);
+    }
+    return colours;
+}
+
+class Survey {
+public:
+    Survey(const Fabric& fabric, const Network& network, std::stop_token stop)
+        : fabric_(fabric), network_(network), stop_(std::move(stop)), cutOffBefore_(gpusCutOff(fabric, network)) {
+        for (const NodeIndex server : network.servers) {
+            gpus_ += fabric.nodes[server].gpus();
+        }
+        Fabric reachable = fabric;
+        before_ = bisectWhatIsLeft(reachable);
+    }
+
+    std::vector<Failure> run() {
+        collect();
+        std::vector<Failure> worst;
+        const int budget = std::clamp(trialBudget / std::max(1, static_cast<int>(network_.links.size())), 1, 16);
+        for (const auto& [name, kind] : kinds_) {
+            std::vector<Failure> trials;
+            for (auto place = kind.places.begin(); place != kind.places.end() && std::ssize(trials) < budget; ++place) {
+                trials.push_back(evaluate(place->second));
+            }
+            Failure& failure = worst.emplace_back(*std::ranges::max_element(trials, {}, harmOf));
+            failure.kind = name;
+            failure.count = kind.count;
+            failure.tried = static_cast<int>(trials.size());
+            failure.untried = static_cast<int>(kind.places.size()) - failure.tried;
+        }
+        std::ranges::stable_sort(worst, std::greater(), harmOf);
+        return worst;
+    }
+
+private:
+    /// The likeliest to hurt come first: by the servers cut off, then by what the narrowest cut loses.
+    using Place = std::tuple<int, double, int, int>;
+
+    struct Kind {
+        int count = 0;
+        std::map<Place, Failure, std::greater<>> places;
+    };
+
+    static std::tuple<double, int, int, double> harmOf(const Failure& failure) {
+        return {failure.damage, failure.gpusCutOff, failure.gpusSlowed, failure.ratio.value_or(0)};
+    }
+
+    std::string nameOf(NodeIndex node) const {
+        const FabricNode& device = fabric_.nodes[node];
+        if (device.isServer()) {
+            return device.part->isStorage() ? "storage server" : (network_.structure.grid ? "chip" : "server");
+        }
+        return network_.structure.tier[node] < 1 ? "switch"
+                                                 : switchName(network_.structure, network_.structure.tier[node]);
+    }
+
+    std::string nameOfLink(LinkIndex link) const {
+        const Structure& structure = network_.structure;
+        auto [a, z] = fabric_.links[link].ends;
+        if (structure.isDragonfly && structure.tier[a] == structure.tier[z]) {
+            return structure.pod[a] == structure.pod[z] ? "local link" : "global link";
+        }
+        if (structure.tier[a] > structure.tier[z]) {
+            std::swap(a, z);
+        }
+        return fmt::format("{}–{} link", nameOf(a), nameOf(z));
+    }
+
+    void collect() {
+        const std::vector<int> colours = colourByPlace(fabric_, network_);
+        const SingleLosses losses = measureSingleLosses(fabric_, network_);
+        std::vector<double> onCut(fabric_.links.size());
+        for (const LinkIndex link : before_ ? before_->crossing : std::vector<LinkIndex>()) {
+            onCut[link] = fabric_.links[link].capacity.gbps();
+        }
+        const auto offer = [&](const std::string& name, const Place& place, const Failure& failure) {
+            ++kinds_[name].count;
+            kinds_[name].places.try_emplace(place, failure);
+        };
+        for (const auto* nodes : {&network_.servers, &network_.switches}) {
+            for (const NodeIndex node : *nodes) {
+                double crossing = 0;
+                for (const Neighbour& neighbour : network_.neighbours(node)) {
+                    crossing += onCut[linkOf(neighbour.arc)];
+                }
+                if (fabric_.nodes[node].health > 0) {
+                    offer(nameOf(node), {losses.byNode[node], crossing, colours[node], 0}, {.node = node});
+                }
+            }
+        }
+        for (const LinkIndex link : network_.links) {
+            const auto [a, z] = fabric_.links[link].ends;
+            const auto carries = [&](NodeIndex node) {
+                return fabric_.nodes[node].isServer() || fabric_.nodes[node].isSwitch();
+            };
+            if (fabric_.links[link].capacity.positive() && carries(a) && carries(z)) {
+                offer(nameOfLink(link),
+                      {losses.byLink[link], onCut[link], std::min(colours[a], colours[z]),
+                       std::max(colours[a], colours[z])},
+                      {.link = link});
+            }
+        }
+    }
+
+    void takeOut(Fabric& fabric, NodeIndex node) const {
+        fabric.nodes[node].health = 0;
+        for (const Neighbour& neighbour : network_.neighbours(node)) {
+            fabric.links[linkOf(neighbour.arc)].capacity = {};
+        }
+    }
+
+    std::optional<Bisection> bisectWhatIsLeft(Fabric& fabric) const {
+        for (const NodeIndex server : measureReach(fabric, network_, network_.servers).stranded) {
+            takeOut(fabric, server);
+        }
+        return bisect(fabric, network_, stop_);
+    }
+
+    Failure evaluate(Failure failure) const {
+        throwIfStopped(stop_);
+        // The network's adjacency serves the copy too, since failures do not change it.
+        Fabric broken{.design = fabric_.design, .nodes = fabric_.nodes, .links = fabric_.links};
+        if (failure.node >= 0) {
+            takeOut(broken, failure.node);
+            failure.place = fabric_.nameOf(failure.node);
+        } else {
+            broken.links[failure.link].capacity = {};
+            failure.place = fabric_.nameOf(fabric_.links[failure.link].ends[0]) + ":" +
+                            fabric_.design->link(fabric_.links[failure.link].id).a.port;
+        }
+        failure.gpusCutOff = gpusCutOff(broken, network_) - cutOffBefore_;
+        failure.ratio = measureOversubscription(broken, network_).worst;
+        failure.bisection = bisectWhatIsLeft(broken);
+        for (const NodeIndex server : network_.servers) {
+            const auto isLost = [&](const Neighbour& peer) {
+                return broken.capacity(peer.arc) < fabric_.capacity(peer.arc);
+            };
+            failure.gpusSlowed +=
+                broken.nodes[server].health > 0 && std::ranges::any_of(network_.neighbours(server), isLost)
+                    ? broken.nodes[server].gpus()
+                    : 0;
+        }
+        if (before_ && before_->upper.positive()) {
+            failure.bisectionLost =
+                failure.bisection ? std::max(0.0, 1 - failure.bisection->upper / before_->upper) : 1;
+        }
+        failure.damage = std::max(failure.bisectionLost, gpus_ > 0 ? 1.0 * failure.gpusCutOff / gpus_ : 0);
+        return failure;
+    }
+
+    const Fabric& fabric_;
+    const Network& network_;
+    std::stop_token stop_;
+    int cutOffBefore_;
+    int gpus_ = 0;
+    std::optional<Bisection> before_;
+    std::map<std::string, Kind> kinds_;
+};
+
+} // namespace
+
+std::vector<Failure> rankFailures(const Fabric& fabric, const Network& network, const std::stop_token& stop) {
+    return Survey(fabric, network, stop).run();
+}
+
+std::string describeUntried(const std::vector<Failure>& failures) {
+    std::vector<std::string> kinds;
+    for (const Failure& failure : failures) {
+        if (failure.untried > 0) {
+            kinds.push_back(failure.kind);
+        }
+    }
+    return kinds.empty() ? ""
+                         : fmt::format("Only the likeliest places were tried for {}, so a worse one may exist.",
+                                       listed(kinds, kinds.size()));
+}
+
+std::vector<std::vector<std::string>> tabulateFailures(const std::vector<Failure>& failures) {
+    std::vector<std::vector<std::string>> rows = {
+        {"If one fails", "Of", "Worst found", "Damage", "GPUs cut off", "GPUs slowed", "Ratio", "Bisection left"}};
+    for (const Failure& failure : failures) {
+        rows.push_back({failure.kind, formatNumber(failure.count), failure.place,
+                        formatNumber(100 * failure.damage, 2) + "%", formatNumber(failure.gpusCutOff),
+                        formatNumber(failure.gpusSlowed), failure.ratio ? formatRatio(*failure.ratio) : "–",
+                        failure.bisection ? describeInterval(*failure.bisection) : "–"});
+    }
+    return rows;
+}
+
+} // namespace railyard

@@ -1,0 +1,30 @@
+// Which servers a network still joins, and which of them one more failure would cut off.
+// A server passes traffic from one of its NICs to another, over NVLink.
+#pragma once
+
+#include "core/fabric/fabric.h"
+
+#include <vector>
+
+namespace railyard {
+
+struct Reach {
+    int pieces = 0;
+    /// Working servers outside the largest piece; all of them, if no two are joined.
+    std::vector<NodeIndex> stranded;
+};
+
+Reach measureReach(const Fabric& fabric, const Network& network, std::vector<NodeIndex> servers);
+
+/// The GPUs of a network's servers that have failed or are stranded.
+int gpusCutOff(const Fabric& fabric, const Network& network);
+
+/// How many other servers would be cut off from the largest piece that is left.
+struct SingleLosses {
+    std::vector<int> byNode;
+    std::vector<int> byLink;
+};
+
+SingleLosses measureSingleLosses(const Fabric& fabric, const Network& network);
+
+} // namespace railyard

@@ -1,0 +1,12 @@
+// Recognises a torus or mesh in servers that link to each other, if they are numbered along its sides.
+#pragma once
+
+#include "core/fabric/fabric.h"
+
+#include <optional>
+
+namespace railyard {
+
+std::optional<Grid> findGrid(const Fabric& fabric, const Network& network);
+
+} // namespace railyard

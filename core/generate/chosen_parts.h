@@ -1,0 +1,43 @@
+// The parts that a request stands for, and the checks that every generator makes.
+#pragma once
+
+#include "core/generate/request.h"
+#include "core/model/edit.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace railyard {
+
+struct ChosenParts {
+    Part server;
+    Part nic;
+    Part leaf;
+    Part spine;
+    Bandwidth speed;   ///< Of every link.
+    int leafPorts = 0; ///< At that speed.
+    int spinePorts = 0;
+
+    int nics() const { return server.server().gpuSlots(); }
+};
+
+/// Only the server and its NIC. `plain` stands in where the request names no server.
+ChosenParts chooseServer(const FabricRequest& request, const Catalog& catalog, const Part& plain);
+/// `usualRadix` is for a plain switch whose radix the request leaves open.
+ChosenParts chooseParts(const FabricRequest& request, const Catalog& catalog, int usualRadix = 64);
+Bandwidth plainSpeed(const FabricRequest& request);
+
+/// Adds servers, with a NIC in every slot of the GPU network.
+std::vector<DeviceId> addServers(Draft& draft, const ChosenParts& parts, int count, const std::string& stem = {});
+
+/// Refuses a count outside 1 to `most`. `what` reads after "the number of".
+void checkCount(int count, int most, std::string_view what);
+/// Refuses what a design could not hold.
+void checkSize(double devices, double links);
+
+inline int divideRoundingUp(int count, int size) {
+    return (count + size - 1) / size;
+}
+
+} // namespace railyard

@@ -1,0 +1,24 @@
+// Reads back from a fabric's wiring how a generator would make it, whether it was generated, drawn or imported.
+#pragma once
+
+#include "core/fabric/fabric.h"
+#include "core/generate/topologies.h"
+
+#include <vector>
+
+namespace railyard {
+
+struct Recipe {
+    const Topology* topology = nullptr;
+    FabricRequest request;         ///< Makes the fabric as it is, with any gaps in its units filled.
+    Catalog catalog;               ///< With the design's own parts, and its server fitted as `model` is.
+    std::vector<NodeIndex> places; ///< The GPU servers in the generator's order; -1 for a gap.
+    NodeIndex model = 0;           ///< The server that new ones copy.
+
+    /// The same fabric with room for more servers. Refuses a number that the shape cannot have.
+    FabricRequest resized(int servers) const;
+};
+
+Recipe inferRecipe(const Fabric& fabric, const Catalog& catalog);
+
+} // namespace railyard

@@ -1,0 +1,216 @@
+// The folded Clos fabrics: rail-optimised, rail-only and top-of-rack leaf-spine, in any number of planes.
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/fabric/structure.h"
+#include "core/generate/chosen_parts.h"
+#include "core/generate/clos.h"
+#include "core/generate/generators.h"
+#include "core/generate/side_networks.h"
+#include "core/model/device_edits.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace railyard {
+namespace {
+
+/// A copy is a set of leaves with its own upper tiers: a plane, or in a rail-only fabric one rail of a plane.
+struct Clos {
+    ChosenParts parts;
+    int rails = 1;       ///< Leaves in each plane of a unit.
+    int linksToLeaf = 1; ///< From one server.
+    int copies = 1;
+    int serversPerLeaf = 0;
+    int units = 0;
+    int storageServers = 0;
+    int storageLeaves = 0; ///< In each copy.
+    UpperTiers upper;      ///< Of each copy.
+};
+
+int planLeaves(Clos& clos, const FabricRequest& request) {
+    const int ports = clos.parts.leafPorts;
+    const int most = downlinksFor(ports, request.oversubscription) / clos.linksToLeaf;
+    if (most == 0) {
+        fail("a switch with a radix of {} is too small for a leaf at {} with {} from each server", ports,
+             formatRatio(request.oversubscription), counted(clos.linksToLeaf, "link"));
+    }
+    clos.serversPerLeaf = request.serversPerLeaf.value_or(most);
+    if (clos.serversPerLeaf < 1 || clos.serversPerLeaf > most) {
+        fail("at {}, a leaf with {} ports of {} takes 1 to {} servers, not {}", formatRatio(request.oversubscription),
+             ports, formatSpeed(clos.parts.speed), most, clos.serversPerLeaf);
+    }
+    clos.units = divideRoundingUp(request.servers, clos.serversPerLeaf);
+    return uplinksFor(clos.serversPerLeaf * clos.linksToLeaf, request.oversubscription);
+}
+
+/// Storage gets leaves of its own, never oversubscribed, and as many links in one copy as in any other.
+void planSharedStorage(Clos& clos, const FabricRequest& request, int uplinks, const Catalog& catalog) {
+    const Part& type = catalog.part("storage", PartKind::Server);
+    const int nics = static_cast<int>(hostSlots(type.server()).size());
+    const int step = clos.copies / std::gcd(clos.copies, nics);
+    clos.storageServers =
+        step * divideRoundingUp(
+                   request.storageServers.value_or(storageServersFor(request.servers, type, clos.parts.speed)), step);
+    clos.storageLeaves =
+        divideRoundingUp(clos.storageServers * nics / clos.copies, std::min(uplinks, clos.parts.leafPorts - uplinks));
+}
+
+Clos shapeOf(ClosKind kind, const FabricRequest& request, const Catalog& catalog) {
+    checkCount(request.servers, limits::devices / 2, "servers");
+    Clos clos{.parts = chooseParts(request, catalog)};
+    (kind == ClosKind::LeafSpine ? clos.linksToLeaf : clos.rails) = clos.parts.nics();
+    clos.copies = request.planes * (kind == ClosKind::RailOnly ? clos.rails : 1);
+    const int perLeaf = request.serversPerLeaf.value_or(clos.parts.leafPorts);
+    if (kind == ClosKind::RailOnly && request.servers <= perLeaf && perLeaf <= clos.parts.leafPorts &&
+        request.storage != StorageNetwork::Shared && !request.tiers) {
+        clos.serversPerLeaf = perLeaf;
+        clos.units = 1;
+        return clos;
+    }
+    const int uplinks = planLeaves(clos, request);
+    if (request.storage == StorageNetwork::Shared) {
+        planSharedStorage(clos, request, uplinks, catalog);
+    }
+    const int leavesPerUnit = kind == ClosKind::RailOnly ? 1 : clos.rails;
+    checkSize(request.servers, 1.0 * clos.units * clos.rails * request.planes * uplinks);
+    const UpperRequest wanted{.leaves = clos.units * leavesPerUnit + clos.storageLeaves,
+                              .uplinks = uplinks,
+                              .ports = clos.parts.spinePorts,
+                              .leavesPerUnit = leavesPerUnit,
+                              .leastSpines = request.leastSpines,
+                              .spineRatio = request.spineOversubscription,
+                              .leavesPerPod = request.leavesPerPod,
+                              .tiers = request.tiers};
+    if (const int most = mostLeaves(wanted); wanted.leaves > most) {
+        const int units = std::max(0, most - clos.storageLeaves) / leavesPerUnit;
+        fail("{}switches with a radix of {} reach at most {} at {} a leaf, not {}",
+             request.tiers == 2 ? "in two tiers, " : "", wanted.ports,
+             counted(1.0 * units * clos.serversPerLeaf, "server"), clos.serversPerLeaf, formatNumber(request.servers));
+    }
+    clos.upper = planUpperTiers(wanted);
+    return clos;
+}
+
+std::vector<std::string> summarise(const Clos& clos, const FabricRequest& request, const FabricPlan& plan) {
+    std::vector<std::string> lines = {fmt::format("{} of up to {}",
+                                                  counted(clos.units, clos.linksToLeaf > 1 ? "rack" : "unit"),
+                                                  counted(clos.serversPerLeaf, "server"))};
+    if (clos.rails > 1) {
+        lines.back() += ", on " + counted(clos.rails, "rail");
+    }
+    if (request.planes > 1) {
+        lines.back() += ", in " + counted(request.planes, "plane");
+    }
+    for (int tier = 1; tier <= std::ssize(plan.switchesByTier); ++tier) {
+        lines.push_back(fmt::format("{}, with {} down",
+                                    counted(plan.switchesByTier[tier - 1], tierName(tier), tierName(tier, true)),
+                                    counted(plan.linksByTier[tier - 1], "link")));
+    }
+    const auto addRatio = [&](const char* name, int down, int up) {
+        lines.push_back(fmt::format("A full {0}: {1} × {3} down, {2} × {3} up ({4})", name, down, up,
+                                    formatSpeed(clos.parts.speed), formatRatio(1.0 * down / up)));
+    };
+    if (clos.upper.spines > 0) {
+        addRatio("leaf", clos.serversPerLeaf * clos.linksToLeaf, clos.upper.uplinks);
+    }
+    if (clos.upper.cores > 0) {
+        addRatio("spine", clos.upper.leavesPerPod, clos.upper.spineUplinks);
+        lines.push_back(fmt::format("{} of up to {}", counted(clos.upper.pods, "pod"),
+                                    counted(clos.upper.leavesPerPod * clos.copies, "leaf", "leaves")));
+    }
+    if (clos.storageServers > 0) {
+        lines.push_back(fmt::format("{} on leaves of their own", counted(clos.storageServers, "storage server")));
+    }
+    return lines;
+}
+
+void wireSharedStorage(Draft& draft, Cabler& cabler, const Clos& clos,
+                       std::vector<std::vector<DeviceId>>& leavesOfCopy) {
+    const Part& type = draft.catalog().part("storage", PartKind::Server);
+    const std::vector<DeviceId> leaves =
+        addDevices(draft, clos.parts.leaf, clos.storageLeaves * clos.copies, "storage-leaf");
+    int next = 0;
+    for (const DeviceId server : addDevices(draft, type, clos.storageServers)) {
+        for (const int slot : hostSlots(type.server())) {
+            connectAtMost(cabler, draft.design(), {server, slot}, leaves[next++ % leaves.size()], clos.parts.speed,
+                          NetworkRole::Gpu);
+        }
+    }
+    for (int i = 0; i < std::ssize(leaves); ++i) {
+        leavesOfCopy[i % clos.copies].push_back(leaves[i]);
+    }
+}
+
+} // namespace
+
+FabricPlan planClos(ClosKind kind, const FabricRequest& request, const Catalog& catalog) {
+    const Clos clos = shapeOf(kind, request, catalog);
+    const UpperTiers& upper = clos.upper;
+    const double leaves = 1.0 * clos.units * clos.rails * request.planes + clos.storageLeaves * clos.copies;
+    const double storageLinks =
+        1.0 * clos.storageServers * std::ssize(hostSlots(catalog.part("storage", PartKind::Server).server()));
+    const std::array switches = {leaves, 1.0 * upper.spines * clos.copies, 1.0 * upper.cores * clos.copies};
+    const std::array links = {1.0 * request.servers * clos.parts.nics() * request.planes + storageLinks,
+                              leaves * upper.uplinks, switches[1] * upper.spineUplinks};
+    checkSize(std::accumulate(switches.begin(), switches.end(), 1.0 * request.servers),
+              std::accumulate(links.begin(), links.end(), 0.0));
+
+    FabricPlan plan{.servers = request.servers,
+                    .gpus = request.servers * clos.parts.server.server().gpus(),
+                    .serversPerLeaf = upper.spines > 0 ? clos.serversPerLeaf : 0};
+    for (std::size_t tier = 0; tier < switches.size() && switches[tier] > 0; ++tier) {
+        plan.switchesByTier.push_back(static_cast<int>(switches[tier]));
+        plan.linksByTier.push_back(static_cast<int>(links[tier]));
+    }
+    plan.summary = summarise(clos, request, plan);
+    return plan;
+}
+
+std::vector<DeviceId> wireClos(ClosKind kind, const FabricRequest& request, Draft& draft) {
+    const Clos clos = shapeOf(kind, request, draft.catalog());
+    draft.set(&Settings::targetRatio, request.oversubscription);
+    if (request.spineOversubscription != 1 || (clos.upper.cores > 0 && request.oversubscription < 1)) {
+        draft.set(&Settings::upperTargetRatio, request.spineOversubscription);
+    }
+    std::vector<DeviceId> servers = addServers(draft, clos.parts, request.servers);
+    const int leavesPerUnit = clos.rails * request.planes;
+    const std::vector<DeviceId> leaves = addDevices(draft, clos.parts.leaf, clos.units * leavesPerUnit, "leaf");
+    Cabler cabler(draft);
+    for (int i = 0; i < request.servers; ++i) {
+        const std::vector<Fitting> fittings = fittingsOf(draft.design(), servers[i]);
+        for (int slot = 0; slot < clos.parts.nics(); ++slot) {
+            for (int plane = 0; plane < request.planes; ++plane) {
+                const DeviceId leaf =
+                    leaves[i / clos.serversPerLeaf * leavesPerUnit + plane * clos.rails + slot % clos.rails];
+                cabler.connectPort({servers[i], portName(fittings[slot], plane)}, leaf, clos.parts.speed,
+                                   NetworkRole::Gpu);
+            }
+        }
+    }
+    if (clos.upper.spines == 0) {
+        return servers;
+    }
+
+    std::vector<std::vector<DeviceId>> leavesOfCopy(clos.copies);
+    for (int i = 0; i < std::ssize(leaves); ++i) {
+        leavesOfCopy[i % leavesPerUnit * clos.copies / leavesPerUnit].push_back(leaves[i]);
+    }
+    if (clos.storageServers > 0) {
+        wireSharedStorage(draft, cabler, clos, leavesOfCopy);
+    }
+    const std::vector<DeviceId> spines = addDevices(draft, clos.parts.spine, clos.upper.spines * clos.copies, "spine");
+    const std::vector<DeviceId> cores = addDevices(draft, clos.parts.spine, clos.upper.cores * clos.copies, "core");
+    for (int copy = 0; copy < clos.copies; ++copy) {
+        wireUpperTiers(cabler, clos.upper,
+                       {leavesOfCopy[copy], std::span(spines).subspan(copy * clos.upper.spines, clos.upper.spines),
+                        std::span(cores).subspan(copy * clos.upper.cores, clos.upper.cores)},
+                       clos.parts.speed, NetworkRole::Gpu);
+    }
+    return servers;
+}
+
+} // namespace railyard

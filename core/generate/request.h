@@ -1,0 +1,65 @@
+// What a generator is asked for, and the counts that it can give without building anything.
+#pragma once
+
+#include "core/base/quantities.h"
+#include "core/base/spelling.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace railyard {
+
+enum class StorageNetwork { None, Separate, Shared };
+constexpr Spelling<StorageNetwork, 3> storageNetworks{"storage network", {"none", "separate", "shared"}};
+
+struct FabricRequest {
+    int servers = 0;
+    std::string server;                ///< A part's id; empty for one GPU with one NIC of `speed`.
+    std::string switchType;            ///< A part's id; empty for `radix` ports of `speed`.
+    std::optional<Bandwidth> speed;    ///< Of plain parts; by default that of the server's NICs, or 400G.
+    std::optional<int> radix;          ///< By default 64. Of a named switch, no more ports than this are used.
+    std::optional<int> serversPerLeaf; ///< By default, as many as the ports allow.
+    double oversubscription = 1;       ///< At the leaves.
+    int leastSpines = 1;
+    int planes = 1;
+    std::optional<int> tiers; ///< By default, the fewest that will do.
+    std::string spineType;    ///< Of spines and cores; by default as the leaves, or plain with `spineRadix` ports.
+    std::optional<int> spineRadix;
+    double spineOversubscription = 1; ///< Under a core.
+    std::optional<int> leavesPerPod;
+
+    int groups = 0;
+    int routersPerGroup = 0; ///< In a dragonfly+, its leaves.
+    int serversPerRouter = 0;
+    std::optional<int> spinesPerGroup;
+    std::optional<int> linksPerGroupPair;
+
+    std::vector<int> shape;
+    bool mesh = false;
+
+    int nvlinkDomain = 0; ///< In servers; 0 for as many as the server's type allows.
+    bool sharp = false;
+    StorageNetwork storage = StorageNetwork::None;
+    std::optional<int> storageServers;
+    bool gateway = false;
+    bool outside = false;
+    bool management = false;
+};
+
+/// Reads "16x16x16".
+std::vector<int> parseShape(std::string_view text);
+
+/// Of the GPU network.
+struct FabricPlan {
+    int servers = 0;
+    int gpus = 0;
+    std::vector<int> switchesByTier;
+    std::vector<int> linksByTier;
+    int linksWithinTiers = 0;
+    int serversPerLeaf = 0;           ///< Where the request can set it.
+    std::vector<std::string> summary; ///< In words, a line for each fact.
+};
+
+} // namespace railyard

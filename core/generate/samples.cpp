@@ -1,0 +1,98 @@
+#include "core/generate/samples.h"
+
+#include "core/generate/topologies.h"
+
+#include <optional>
+
+namespace railyard {
+namespace {
+
+FabricRequest dgx(int servers, std::optional<int> serversPerLeaf = {}) {
+    return {.servers = servers, .server = "dgx-h100", .switchType = "qm9700", .serversPerLeaf = serversPerLeaf};
+}
+
+/// Google does not say which switches it uses, or how large a unit is.
+FabricRequest googleBlock(const char* server) {
+    return {.servers = 16,
+            .server = server,
+            .switchType = "sn5600",
+            .serversPerLeaf = 8,
+            .leastSpines = 4,
+            .storage = StorageNetwork::Separate,
+            .outside = true};
+}
+
+} // namespace
+
+Design Sample::build() const {
+    return railyard::topology(topology).build(request, builtInCatalog());
+}
+
+const std::vector<Sample>& samples() {
+    static const std::vector<Sample> table = {
+        {"starter",
+         "Starter",
+         "8 DGX H100 on 8 rails, under 2 spines",
+         "rail-optimized",
+         {.servers = 8, .server = "dgx-h100", .switchType = "qm9700", .serversPerLeaf = 8, .leastSpines = 2}},
+        {"two-units",
+         "Two units at 2:1",
+         "128 GPUs, with half the uplinks",
+         "rail-optimized",
+         {.servers = 16,
+          .server = "dgx-h100",
+          .switchType = "qm9700",
+          .serversPerLeaf = 8,
+          .oversubscription = 2,
+          .leastSpines = 4}},
+        {"superpod-1024", "SuperPOD, 1,024 GPUs", "NVIDIA's two tiers of InfiniBand", "rail-optimized", dgx(128)},
+        {"superpod-4096", "SuperPOD, 4,096 GPUs", "Four pods under a core", "rail-optimized", dgx(512)},
+        {"a3-ultra", "Google A3 Ultra block", "RoCE rails, and a Titanium front end", "rail-optimized",
+         googleBlock("a3-ultra")},
+        {"a4", "Google A4 block", "B200 GPUs on the same two networks", "rail-optimized", googleBlock("a4")},
+        {"gb200-nvl72",
+         "GB200 NVL72",
+         "Two racks, each one NVLink domain",
+         "rail-optimized",
+         {.servers = 36, .server = "gb200", .switchType = "qm9700", .serversPerLeaf = 18}},
+        // 192 links down and 28 up is the nearest that whole links come to 7:1 without passing it.
+        {"meta-24576",
+         "Meta, 24,576 GPUs",
+         "8 pods of 192 racks, joined at 7:1",
+         "leaf-spine",
+         {.servers = 3072,
+          .server = "hgx-h100",
+          .switchType = "th4",
+          .serversPerLeaf = 2,
+          .spineRadix = 256,
+          .spineOversubscription = 7,
+          .leavesPerPod = 192}},
+        {"rail-only", "Rail-only", "128 GPUs with no spines at all", "rail-only", dgx(16)},
+        {"dragonfly",
+         "Dragonfly",
+         "9 groups of 4 Slingshot routers",
+         "dragonfly",
+         {.switchType = "rosetta",
+          .speed = Bandwidth::fromGbps(200),
+          .groups = 9,
+          .routersPerGroup = 4,
+          .serversPerRouter = 2}},
+        {"tpu-torus",
+         "TPU torus",
+         "A 4 × 4 × 4 cube of TPU v5p chips",
+         "torus",
+         {.server = "tpu-v5p", .shape = {4, 4, 4}}},
+        {"inference",
+         "Inference",
+         "Servers behind a gateway",
+         "rail-optimized",
+         {.servers = 4, .server = "dgx-h100", .switchType = "qm9700", .serversPerLeaf = 4, .gateway = true}},
+    };
+    return table;
+}
+
+const Sample& sample(std::string_view id) {
+    return entryWithId(samples(), "sample", id);
+}
+
+} // namespace railyard

@@ -1,0 +1,26 @@
+// The sample designs. Each is a request to a generator, so that none can fall behind the catalogue.
+#pragma once
+
+#include "core/generate/request.h"
+#include "core/model/edit.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace railyard {
+
+struct Sample {
+    std::string id;
+    std::string title;
+    std::string summary;
+    std::string topology;
+    FabricRequest request;
+
+    Design build() const;
+};
+
+const std::vector<Sample>& samples();
+const Sample& sample(std::string_view id);
+
+} // namespace railyard
