@@ -12,5 +12,3 @@ target_link_libraries(railyard_ui PUBLIC railyard_drawing Qt6::Widgets PRIVATE Q
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(railyard_ui look BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} ${PROJECT_SOURCE_DIR}/resources/style.qss PREFIX /)
-file(GLOB samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*.railyard)
-qt_add_resources(railyard_ui samples BASE ${PROJECT_SOURCE_DIR} FILES ${samples} PREFIX /)

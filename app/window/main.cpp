@@ -1,4 +1,5 @@
 // railyard [FILE]: the window.
+#include "app/own_parts.h"
 #include "ui/theme/application_style.h"
 #include "ui/window/main_window.h"
 
@@ -19,10 +20,10 @@ int main(int argc, char** argv) {
     parser.process(application);
 
     railyard::applyTheme(application);
-    railyard::MainWindow window;
+    railyard::MainWindow window(railyard::ownPartsPath());
     window.show();
     if (parser.positionalArguments().isEmpty()) {
-        window.resume();
+        window.showStartPage();
     } else {
         window.files().open(parser.positionalArguments().front());
     }

@@ -10,6 +10,7 @@ namespace {
 
 /// Room for the legend and tier labels above, and for the cut's label below.
 constexpr QMarginsF fitMargins(24, 48, 24, 58);
+constexpr double chipsHeight = 18;
 constexpr double largestFitScale = 1.2;
 
 void paintBlankHint(QPainter& painter, const QRectF& area) {
@@ -66,7 +67,15 @@ void Canvas::setColourBy(ColourBy colourBy) {
     invalidate();
 }
 
+void Canvas::setPath(std::set<LinkId> links) {
+    appearance_.path = std::move(links);
+    invalidate();
+}
+
 void Canvas::sceneChanged() {
+    if (std::exchange(networkShown_, scene_.diagram().network) != scene_.diagram().network) {
+        fitAll();
+    }
     loadBucket_ = -1;
     appearance_.wireLoads.clear();
     // The view moves only when it must: for labels too if devices came or went, else only for the devices themselves.
@@ -78,6 +87,9 @@ void Canvas::sceneChanged() {
     if (following_ && !scene_.bounds().isNull() && (justOpened || !view_.viewport.contains(shown))) {
         // A design that is being drawn only ever shrinks to fit, which keeps room for the next drop.
         fit(scene_.bounds(), justOpened ? largestFitScale : view_.scale);
+    }
+    if (std::exchange(selectionAwaitsFit_, false)) {
+        fitSelection();
     }
     playbackMoved();
     invalidate();
@@ -108,7 +120,8 @@ void Canvas::playbackMoved() {
 }
 
 void Canvas::fit(const QRectF& bounds, double largestScale) {
-    const QRectF room = view_.viewport.marginsRemoved(fitMargins);
+    const QRectF room = view_.viewport.marginsRemoved(
+        fitMargins + QMarginsF(0, document_->fabric()->networks.size() > 1 ? chipsHeight : 0, 0, 0));
     view_.scale = bounds.isNull() || room.isEmpty()
                       ? 1
                       : std::min({largestScale, room.width() / bounds.width(), room.height() / bounds.height()});
@@ -123,6 +136,7 @@ void Canvas::fitAll() {
 }
 
 void Canvas::fitSelection() {
+    selectionAwaitsFit_ = scene_.diagram().network != document_->network();
     QRectF bounds;
     for (const DeviceId id : document_->selection().devices) {
         if (const Node* node = scene_.diagram().find(id)) {
@@ -145,7 +159,7 @@ void Canvas::zoomBy(double factor) {
 
 void Canvas::zoomAt(QPointF pixel, double factor) {
     const QPointF fixed = view_.toDiagram(pixel);
-    view_.scale = std::clamp(view_.scale * factor, std::min(view_.scale, 0.002), 6.0);
+    view_.scale = std::clamp(view_.scale * factor, std::min(view_.scale, 0.0005), 6.0);
     panBy(pixel - view_.toPixels(fixed));
 }
 

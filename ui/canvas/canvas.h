@@ -21,15 +21,20 @@ public:
     const Appearance& appearance() const { return appearance_; }
 
     void setColourBy(ColourBy colourBy);
+    /// Brings these links out; none for the usual picture.
+    void setPath(std::set<LinkId> links);
     void zoomBy(double factor);
     /// From then on the view also follows the design as it grows, until the user pans or zooms.
     void fitAll();
+    /// Waits for the picture, if another network's has just been asked for.
     void fitSelection();
     /// As if the item had been dragged onto the selection, or else to the middle.
     void place(const PaletteItem& item);
 
 Q_SIGNALS:
     void cutLabelClicked();
+    /// What was under the pointer has been selected.
+    void menuRequested(QPoint onScreen);
 
 protected:
     bool event(QEvent* event) override;
@@ -38,6 +43,7 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void keyReleaseEvent(QKeyEvent* event) override;
@@ -72,6 +78,8 @@ private:
     bool structureIsStale_ = true;
     bool following_ = true;
     QRectF fitted_;
+    bool selectionAwaitsFit_ = false;
+    NetworkRole networkShown_ = NetworkRole::Gpu;
     std::size_t devicesShown_ = 0;
     int loadBucket_ = -1;
     QElapsedTimer sinceLoads_;

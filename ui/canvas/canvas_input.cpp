@@ -3,6 +3,7 @@
 #include "ui/canvas/canvas.h"
 #include "ui/theme/text.h"
 
+#include <QContextMenuEvent>
 #include <QDragEnterEvent>
 #include <QMenu>
 #include <QMimeData>
@@ -54,8 +55,11 @@ QString Canvas::describe(QPointF pixel) const {
     }
     const QString leaf = wire->leaf ? toQt(design.device(wire->leaf).name) : QString();
     QString text = toQt(describeLinks(*document_->fabric(), links)) + "\n";
-    text += wire->leaf ? tr("to %1").arg(leaf)
-                       : toQt(design.device(wire->ends[0]).name + " – " + design.device(wire->ends[1]).name);
+    const QString ends = toQt(design.device(wire->ends[0]).name + " – " + design.device(wire->ends[1]).name);
+    const bool oneTrunk = std::ranges::all_of(wire->links, [&](LinkId id) {
+        return std::array{design.link(id).a.device, design.link(id).z.device} == wire->ends;
+    });
+    text += wire->leaf ? tr("to %1").arg(leaf) : (oneTrunk ? ends : tr("such as %1").arg(ends));
     if (!appearance_.wireLoads.empty()) {
         text +=
             tr("\nload about %1").arg(toQt(formatPercent(appearance_.wireLoads[wire - scene_.diagram().wires.data()])));
@@ -92,6 +96,24 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
         pointer_.release(scene_.diagram(), view_.toDiagram(event->position()));
         update();
     }
+}
+
+void Canvas::contextMenuEvent(QContextMenuEvent* event) {
+    pointer_.cancel();
+    if (event->reason() == QContextMenuEvent::Mouse) {
+        const QPointF point = view_.toDiagram(event->pos());
+        const Node* node = scene_.diagram().nodeAt(point, 1 / view_.scale);
+        const Wire* wire = node != nullptr ? nullptr : scene_.diagram().wireAt(point, 4 / view_.scale);
+        const Selection& selection = document_->selection();
+        if (node != nullptr && !selection.devices.contains(node->id)) {
+            document_->select({.devices = {node->id}});
+        } else if (wire != nullptr && !selection.links.contains(wire->links.front())) {
+            document_->select({.links = {wire->links.begin(), wire->links.end()}});
+        } else if (node == nullptr && wire == nullptr) {
+            document_->select({});
+        }
+    }
+    Q_EMIT menuRequested(event->globalPos());
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {
@@ -187,8 +209,9 @@ void Canvas::place(const PaletteItem& item) {
     const Node* node = selected.empty() ? nullptr : scene_.diagram().find(*selected.begin());
     if (node == nullptr && (item.kind == PaletteItem::Rail || item.kind == PaletteItem::AllRails)) {
         const std::vector<Node>& nodes = scene_.diagram().nodes;
-        const auto unwired = std::ranges::find_if(
-            nodes, [](const Node& server) { return std::ranges::count(server.nics, SlotState::Free) > 0; });
+        const auto unwired = std::ranges::find_if(nodes, [](const Node& server) {
+            return server.gpus > 0 && std::ranges::count(server.nics, SlotState::Free) > 0;
+        });
         node = unwired == nodes.end() ? nullptr : &*unwired;
     }
     const QPointF point = node != nullptr ? node->rect.center() : view_.toDiagram(view_.viewport.center());

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/generate/layers.h"
+#include "core/generate/side_networks.h"
 #include "core/model/device_edits.h"
 #include "ui/canvas/server_groups.h"
 #include "ui/diagram/unit_layout.h"
@@ -40,6 +41,10 @@ QString describe(const Nodes& nodes) {
                                                         : counted(nodes.size(), "switch", "switches"));
 }
 
+bool isForFrontEnd(const Part& part) {
+    return part.isStorage() || part.kind == PartKind::Gateway || part.kind == PartKind::Outside;
+}
+
 class Planner {
 public:
     explicit Planner(const DropSite& site) : site_(site), design_(site.document.design()) {
@@ -49,17 +54,20 @@ public:
     DropPlan plan(const PaletteItem& item) {
         if (item.kind == PaletteItem::SpineLayer) {
             planSpines();
+        } else if (item.kind == PaletteItem::Management) {
+            offer(tr("Add management network"), tr("Wire every server's management port to a network of its own"),
+                  servers(), [](Draft& draft) { addManagementNetwork(draft); });
         } else if (item.kind != PaletteItem::CatalogPart) {
             planRails(item.kind == PaletteItem::Rail ? RailCount::One : RailCount::All);
-        } else {
-            const Part& part = *builtInCatalog().findPart(item.part);
+        } else if (const Part* found = site_.document.catalog()->findPart(item.part)) {
+            const Part& part = *found;
             const Node* under = nodeUnder(site_.reach);
             if (part.kind == PartKind::Nic) {
                 planNic(part);
-            } else if (part.kind == PartKind::Gateway && wantsFrontEnd(under)) {
+            } else if (wantsFrontEnd(part, under)) {
                 planFrontEnd(part, under);
-            } else if (under != nullptr && under->kind == part.kind && item.count == 1 &&
-                       design_.device(under->id).part != part.id) {
+            } else if (under != nullptr && under->kind == part.kind && under->isStorage == part.isStorage() &&
+                       item.count == 1 && design_.device(under->id).part != part.id) {
                 planSwap(part, *under);
             } else {
                 planNewDevices(part, item.count);
@@ -152,7 +160,7 @@ private:
 
     DropChoice choiceToAdd(const Part& part, int count) const {
         return {QString("%1 × %2").arg(count).arg(toQt(part.name)),
-                [&part, places = placesFor(part, count)](Draft& draft) {
+                [part, places = placesFor(part, count)](Draft& draft) {
                     const std::vector<DeviceId> added = addDevices(draft, part, static_cast<int>(places.size()));
                     for (std::size_t i = 0; i < added.size(); ++i) {
                         placeDevice(draft, added[i], Position{places[i].x(), places[i].y()});
@@ -172,33 +180,51 @@ private:
         }
         plan_.choices = {choiceToAdd(part, count)};
         plan_.feedback.hint = tr("Add %1").arg(plan_.choices.front().label);
-        if (part.kind == PartKind::Gateway && !servers().empty()) {
-            plan_.feedback.candidates = rectsOf(servers());
-            plan_.feedback.hint = tr("Add an unwired gateway; drop it on a server to wire it");
+        if (isForFrontEnd(part) && !gpuServers().empty()) {
+            plan_.feedback.candidates = rectsOf(gpuServers());
+            plan_.feedback.hint = tr("Add it unwired; drop it on a GPU server to wire it");
         }
     }
 
     void planSwap(const Part& part, const Node& under) {
         const Nodes targets = selectionOr(under, {&under});
         offer(tr("Change type"), tr("Change %1 to %2, and keep the links").arg(describe(targets), toQt(part.name)),
-              targets, [&part, ids = idsOf(targets)](Draft& draft) {
+              targets, [part, ids = idsOf(targets)](Draft& draft) {
                   for (const DeviceId id : ids) {
                       swapPart(draft, id, part);
                   }
               });
     }
 
-    /// The first gateway is wired wherever it is dropped, and a further one if it is dropped on a server.
-    bool wantsFrontEnd(const Node* under) const {
-        const bool isFirst = nodesWhere([](const Node& node) { return node.kind == PartKind::Gateway; }).empty();
-        return (under != nullptr && under->kind == PartKind::Server) || (isFirst && !servers().empty());
+    Nodes gpuServers() const {
+        return nodesWhere([](const Node& node) { return node.gpus > 0; });
     }
 
-    void planFrontEnd(const Part& gateway, const Node* under) {
-        const bool onServer = under != nullptr && under->kind == PartKind::Server;
-        const Nodes targets = onServer ? selectionOr(*under, servers()) : servers();
-        offer(tr("Add gateway"), tr("Wire a gateway to %1, on a front-end network").arg(describe(targets)), targets,
-              [&gateway, ids = idsOf(targets)](Draft& draft) { addFrontEnd(draft, ids, gateway); });
+    /// The first gateway, outside link or storage is wired wherever it is dropped; a further one if it is dropped on a
+    /// GPU server.
+    bool wantsFrontEnd(const Part& part, const Node* under) const {
+        if (!isForFrontEnd(part)) {
+            return false;
+        }
+        const bool isFirst = std::ranges::none_of(design_.parts(), [&](const auto& own) {
+            return own.second.kind == part.kind && own.second.isStorage() == part.isStorage();
+        });
+        return (under != nullptr && under->gpus > 0) || (isFirst && !gpuServers().empty());
+    }
+
+    void planFrontEnd(const Part& part, const Node* under) {
+        const Nodes targets = under != nullptr && under->gpus > 0 ? selectionOr(*under, gpuServers()) : gpuServers();
+        const QString what = part.isStorage()
+                                 ? tr("storage")
+                                 : (part.kind == PartKind::Gateway ? tr("a gateway") : tr("an outside link"));
+        offer(tr("Add %1").arg(what), tr("Wire %1 to %2, on a front-end network").arg(what, describe(targets)), targets,
+              [part, ids = idsOf(targets)](Draft& draft) {
+                  if (part.isStorage()) {
+                      addStorage(draft, ids, part);
+                  } else {
+                      addFrontEnd(draft, ids, part);
+                  }
+              });
     }
 
     void planNic(const Part& nic) {
@@ -224,7 +250,7 @@ private:
         const bool replaces = slot && server->nics[*slot] != SlotState::Empty;
         const QString hint = replaces ? tr("Replace NIC %1 of %2 with a %3") : tr("Fill slot %1 of %2 with a %3");
         offer(tr("Fit NIC"), hint.arg(QString::number(slot.value_or(0)), describe(targets), toQt(nic.name)), targets,
-              [&nic, slot, ids = idsOf(targets)](Draft& draft) {
+              [nic, slot = slot ? std::optional(*slot + server->firstSlot) : slot, ids = idsOf(targets)](Draft& draft) {
                   for (const DeviceId id : ids) {
                       fitNic(draft, id, nic, slot);
                   }
@@ -235,9 +261,15 @@ private:
     }
 
     void planRails(RailCount count) {
-        const auto hasFreeNic = [](const Node& node) { return std::ranges::count(node.nics, SlotState::Free) > 0; };
+        if (site_.diagram.network != NetworkRole::Gpu) {
+            refuse(tr("Rails belong to the GPU network. Show that first."));
+            return;
+        }
+        const auto hasFreeNic = [](const Node& node) {
+            return node.gpus > 0 && std::ranges::count(node.nics, SlotState::Free) > 0;
+        };
         plan_.feedback.candidates = rectsOf(nodesWhere(hasFreeNic));
-        const Nodes all = servers();
+        const Nodes all = gpuServers();
         const auto distance = [&](const Node* node) { return QLineF(node->rect.center(), site_.point).length(); };
         const Node* nearest = all.empty() ? nullptr : std::ranges::min(all, {}, distance);
         if (nearest == nullptr || distance(nearest) > 200 + site_.reach) {
@@ -254,8 +286,8 @@ private:
             (neighbours.empty() ? fresh : tr("Wire %1 to the leaves of the marked unit")).arg(describe(targets));
         targets.insert(targets.end(), neighbours.begin(), neighbours.end());
         const Nodes leaves = nodesWhere([](const Node& node) { return node.tier == 1; });
-        const Part leafType =
-            leaves.empty() ? builtInCatalog().part("qm9700", PartKind::Switch) : design_.partOf(leaves.back()->id);
+        const Part leafType = leaves.empty() ? usualLeafFor(design_, nearest->id, *site_.document.catalog())
+                                             : design_.partOf(leaves.back()->id);
         offer(tr("Add rails"), hint, targets,
               [leafType, count, ids = idsOf(targets), dropped = site_.dropped](Draft& draft) {
                   addRails(draft, ids, leafType, count);

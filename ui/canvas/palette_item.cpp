@@ -1,7 +1,5 @@
 #include "ui/canvas/palette_item.h"
 
-#include "core/catalog/catalog.h"
-
 #include <QMimeData>
 
 namespace railyard {
@@ -20,15 +18,11 @@ QMimeData* PaletteItem::toMimeData() const {
 
 std::optional<PaletteItem> PaletteItem::from(const QMimeData& data) {
     const QList<QByteArray> words = data.data(mimeType).split(' ');
-    if (words.size() != 3 || words[0].toUInt() > SpineLayer) {
+    if (words.size() != 3 || words[0].toUInt() > Management) {
         return std::nullopt;
     }
-    PaletteItem item{static_cast<Kind>(words[0].toUInt()), words[2].toStdString(),
-                     std::clamp(words[1].toInt(), 1, mostServersPerDrop)};
-    if (item.kind == CatalogPart && builtInCatalog().findPart(item.part) == nullptr) {
-        return std::nullopt;
-    }
-    return item;
+    return PaletteItem{static_cast<Kind>(words[0].toUInt()), words[2].toStdString(),
+                       std::clamp(words[1].toInt(), 1, mostServersPerDrop)};
 }
 
 } // namespace railyard

@@ -9,8 +9,8 @@ class QMimeData;
 namespace railyard {
 
 struct PaletteItem {
-    /// The last three are edits, not things that a design stores.
-    enum Kind { CatalogPart, Rail, AllRails, SpineLayer };
+    /// The last four are edits, not things that a design stores.
+    enum Kind { CatalogPart, Rail, AllRails, SpineLayer, Management };
 
     Kind kind = CatalogPart;
     std::string part;

@@ -1,5 +1,6 @@
 #include "ui/canvas/pointer_tool.h"
 
+#include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/model/device_edits.h"
 #include "core/model/link_edits.h"
@@ -39,6 +40,11 @@ void PointerTool::press(const Diagram& diagram, QPointF point, double pixel, boo
             selection = {};
         }
         selection.devices.insert(pressed_);
+        for (int gpu = 0; gpu < node->gpus && node->gpus > 1 && node->gpuRect(gpu).width() >= 5 * pixel; ++gpu) {
+            if (node->gpuRect(gpu).contains(point)) {
+                selection.gpus[pressed_] = gpu;
+            }
+        }
     }
     document_->select(selection);
 }
@@ -145,7 +151,7 @@ void PointerTool::release(const Diagram& diagram, QPointF point) {
     if (gesture == Gesture::PressedGround) {
         clickGround(diagram);
     } else if (gesture == Gesture::PressedDevice && pressed_ && !extend_) {
-        document_->select({.devices = {pressed_}});
+        document_->select({.devices = {pressed_}, .gpus = document_->selection().gpus});
     } else if (gesture == Gesture::Marquee) {
         Selection selection = extend_ ? document_->selection() : Selection();
         for (const Node& node : diagram.nodes) {
@@ -174,6 +180,10 @@ void PointerTool::moveSelection(const Diagram& diagram, QPointF distance) {
             const Node* node = diagram.find(id);
             if (node == nullptr) {
                 continue;
+            }
+            if (diagram.network != NetworkRole::Gpu && !draft.design().linksOf(id).empty()) {
+                fail("the picture of the {} network lays itself out; move devices in that of the GPU network",
+                     roleTitle(diagram.network));
             }
             // The diagram may not show the last nudge yet.
             const Position from = draft.design().device(id).position.value_or(Position{node->rect.x(), node->rect.y()});

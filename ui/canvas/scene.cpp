@@ -21,6 +21,7 @@ Scene::Scene(Document& document, Playback& playback) : document_(&document), pla
         show(std::make_shared<const Diagram>(), {});
     });
     connect(&document, &Document::fabricChanged, this, &Scene::redraw);
+    connect(&document, &Document::networkChanged, this, &Scene::redraw);
     connect(&document, &Document::analysisChanged, this, &Scene::reannotate);
     connect(&playback, &Playback::replayChanged, this, [this] {
         resetParticles();
@@ -36,9 +37,9 @@ void Scene::redraw() {
     patience_.stop();
     annotating_.cancel();
     drawing_.start(
-        [design = document_->design(), fabric = document_->fabric(),
+        [design = document_->design(), fabric = document_->fabric(), network = document_->network(),
          checked = document_->checked()](const std::stop_token& stop) {
-            auto diagram = std::make_shared<const Diagram>(buildDiagram(design, *fabric, stop));
+            auto diagram = std::make_shared<const Diagram>(buildDiagram(design, *fabric, network, stop));
             return std::pair(diagram, annotate(*diagram, *checked->fabric, checked->analysis));
         },
         [this, used = document_->checked()](std::pair<std::shared_ptr<const Diagram>, Annotations> drawn) {
@@ -55,7 +56,10 @@ void Scene::reannotate() {
     }
     annotating_.start([diagram = diagram_, checked = document_->checked()](
                           const std::stop_token&) { return annotate(*diagram, *checked->fabric, checked->analysis); },
-                      [this](Annotations annotations) { show(diagram_, std::move(annotations)); });
+                      [this](Annotations annotations) {
+                          annotations_ = std::move(annotations);
+                          Q_EMIT changed();
+                      });
 }
 
 void Scene::show(std::shared_ptr<const Diagram> diagram, Annotations annotations) {

@@ -19,6 +19,9 @@ bool isTangled(const Design& design, const std::vector<DeviceId>& servers) {
     const Diagram diagram = buildDiagram(design, compileFabric(design));
     for (int unit = 0; unit < std::ssize(diagram.frames); ++unit) {
         const QRectF& frame = diagram.frames[unit].rect;
+        if (frame.isNull()) {
+            continue;
+        }
         const auto intrudes = [&](const Node& node) { return node.unit != unit && node.rect.intersects(frame); };
         const auto overlaps = [&](const Frame& other) { return other.rect.intersects(frame); };
         if (std::ranges::any_of(diagram.nodes, intrudes) ||

@@ -12,8 +12,9 @@ namespace {
 std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubscription& ratios) {
     std::map<int, QRectF> rows;
     for (const Node& node : diagram.nodes) {
-        if (node.tier >= 1) {
-            const QRectF& rect = node.unit >= 0 ? diagram.frames[node.unit].rect : node.rect;
+        if (node.tier >= 1 && diagram.arrangement != Diagram::Circle) {
+            const QRectF& own = node.bank >= 0 ? diagram.blocks[node.bank].rect : node.rect;
+            const QRectF& rect = node.unit >= 0 ? diagram.frames[node.unit].rect : own;
             QRectF& leftmost = rows[node.tier];
             leftmost = leftmost.isNull() || rect.left() < leftmost.left() ? rect : leftmost;
         }
@@ -33,19 +34,40 @@ std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubs
     return tiers;
 }
 
-/// As few rectangles as enclose one side and nothing of the other: one if possible, else whole units and runs in a row.
+/// Whether all members of each block are on the side.
+std::vector<bool> wholeBlocks(const Diagram& diagram, const std::set<DeviceId>& side) {
+    std::vector<bool> whole(diagram.blocks.size(), true);
+    for (const Node& node : diagram.nodes) {
+        for (const int block : {node.pod, node.bank}) {
+            if (block >= 0 && !side.contains(node.id)) {
+                whole[block] = false;
+            }
+        }
+    }
+    return whole;
+}
+
+/// As few rectangles as enclose one side and nothing of the other: one if possible, else whole blocks and units, and
+/// runs in a row. Whole groups of a dragonfly are left to the caller.
 std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& side) {
+    const std::vector<bool> wholeBlock = wholeBlocks(diagram, side);
+    const bool round = diagram.arrangement == Diagram::Circle;
     std::vector<bool> wholeUnit(diagram.frames.size(), true);
     std::vector<const Node*> members;
     for (const Node& node : diagram.nodes) {
-        if (node.tier >= 0) {
+        if (node.tier >= 0 && !(round && node.pod >= 0 && wholeBlock[node.pod])) {
             members.push_back(&node);
         }
-        if (node.unit >= 0 && !side.contains(node.id)) {
+        if (node.unit >= 0 && (!side.contains(node.id) || diagram.frames[node.unit].rect.isNull())) {
             wholeUnit[node.unit] = false;
         }
     }
     const auto extentOf = [&](const Node* node) {
+        for (const int block : {node->pod, node->bank}) {
+            if (block >= 0 && wholeBlock[block]) {
+                return diagram.blocks[block].rect;
+            }
+        }
         return node->unit >= 0 && wholeUnit[node->unit] ? diagram.frames[node->unit].rect : node->rect;
     };
     QRectF all;
@@ -55,8 +77,9 @@ std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& si
     if (all.isNull()) {
         return {};
     }
-    if (std::ranges::none_of(
-            members, [&](const Node* node) { return !side.contains(node->id) && node->rect.intersects(all); })) {
+    if (!round && std::ranges::none_of(members, [&](const Node* node) {
+            return !side.contains(node->id) && node->rect.intersects(all);
+        })) {
         return {all};
     }
 
@@ -66,7 +89,7 @@ std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& si
     const Node* previous = nullptr;
     for (const Node* node : members) {
         const QRectF extent = extentOf(node);
-        const bool continues = previous != nullptr && extentOf(previous).top() == extent.top() &&
+        const bool continues = previous != nullptr && extentOf(previous).top() == extent.top() && !round &&
                                (previous->unit == node->unit || extent.left() - runs.back().right() < 40);
         previous = side.contains(node->id) ? node : nullptr;
         if (previous != nullptr && continues) {
@@ -81,7 +104,10 @@ std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& si
 } // namespace
 
 Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysis& analysis) {
-    const NetworkAnalysis& network = analysis.networks.front();
+    const NetworkAnalysis& network = analysis.networks[fabric.indexOf(diagram.network)];
+    if (network.role != diagram.network) {
+        return {};
+    }
     Annotations annotations{.tiers = labelTiers(diagram, network.oversubscription),
                             .wireIsCut = std::vector<bool>(diagram.wires.size())};
     if (!network.bisection) {
@@ -93,7 +119,13 @@ Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysi
         side.insert(fabric.nodes[node].id);
     }
     annotations.cutOutlines = outline(diagram, side);
-    if (annotations.cutOutlines.empty()) {
+    const std::vector<bool> whole = wholeBlocks(diagram, side);
+    for (std::size_t block = 0; block < whole.size() && diagram.arrangement == Diagram::Circle; ++block) {
+        if (whole[block]) {
+            annotations.cutGroups.push_back(diagram.blocks[block].outline);
+        }
+    }
+    if (annotations.cutOutlines.empty() && annotations.cutGroups.empty()) {
         return annotations;
     }
     std::set<LinkId> crossing;
@@ -111,7 +143,7 @@ Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysi
     annotations.cutLabel =
         QCoreApplication::translate("Annotations", label).arg(toQt(describeLinks(fabric, cut.crossing)));
 
-    const bool single = annotations.cutOutlines.size() == 1;
+    const bool single = annotations.cutOutlines.size() == 1 && annotations.cutGroups.empty();
     annotations.cutFoot = {single ? annotations.cutOutlines.front().center().x() : diagram.bounds.center().x(),
                            diagram.bounds.bottom()};
     return annotations;

@@ -14,7 +14,8 @@ struct Annotations {
     };
 
     std::vector<Tier> tiers;
-    std::vector<QRectF> cutOutlines; ///< Around the devices of one side.
+    std::vector<QRectF> cutOutlines;  ///< Around the devices of one side.
+    std::vector<QPolygonF> cutGroups; ///< And around a dragonfly's groups that are wholly on it.
     std::vector<bool> wireIsCut;
     QString cutLabel;
     QPointF cutFoot; ///< The label hangs from here.

@@ -1,5 +1,6 @@
 #include "ui/diagram/layout.h"
 
+#include "ui/diagram/shape_layouts.h"
 #include "ui/theme/text.h"
 
 #include <QCoreApplication>
@@ -10,9 +11,6 @@ namespace railyard {
 namespace {
 
 constexpr double unitGap = 28;
-/// The width at which a diagram fills the canvas at full size, and the canvas's shape.
-constexpr double naturalWidth = 1100;
-constexpr double canvasAspect = 1.9;
 
 double tierGap(double width) {
     return std::clamp(width * 0.12, 110.0, 2400.0);
@@ -24,11 +22,11 @@ int chooseColumns(const Structure& structure) {
     for (const Unit& unit : structure.units) {
         largest = std::max(largest, static_cast<int>(unit.servers.size()));
     }
-    if (largest <= 8) {
+    if (largest <= 8 && structure.units.size() <= 4) {
         return largest;
     }
     std::pair<double, int> best = {HUGE_VAL, largest};
-    for (int columns = 4; columns <= std::min(largest, 256); ++columns) {
+    for (int columns = std::min(largest, 2); columns <= std::min(largest, 256); ++columns) {
         QSizeF all(0, 0);
         for (const Unit& unit : structure.units) {
             const QSizeF size =
@@ -44,34 +42,43 @@ int chooseColumns(const Structure& structure) {
 
 class Layout {
 public:
-    Layout(Diagram& diagram, const Design& design, const Fabric& fabric)
-        : diagram_(diagram), design_(design), fabric_(fabric), nodes_(fabric.nodes.size()) {
-        for (Node& node : diagram.nodes) {
-            if (const NodeIndex index = fabric.indexOf(node.id); index >= 0) {
-                nodes_[index] = &node;
-            }
-            if (const std::optional<Position>& position = design.device(node.id).position) {
-                const QSizeF switchSize = node.tier == 1 ? metrics::leaf : metrics::looseSwitch;
-                node.rect = {QPointF(position->x, position->y),
-                             node.kind == PartKind::Server ? metrics::server : switchSize};
-            }
+    explicit Layout(const Cast& cast) : cast_(cast), diagram_(cast.diagram), fabric_(cast.fabric) {}
+
+    std::vector<UnitLayout> placeNetwork() {
+        const Structure& structure = cast_.network.structure;
+        std::vector<UnitLayout> layouts;
+        if (diagram_.arrangement == Diagram::Rows) {
+            layouts = placeUnits();
+            placeUpperTiers();
+            return layouts;
         }
+        if (diagram_.arrangement == Diagram::Banks) {
+            layouts = layOutInBanks(cast_);
+        } else {
+            (diagram_.arrangement == Diagram::Circle ? layOutOnCircle : layOutOnGrid)(cast_);
+        }
+        layouts.resize(structure.units.size());
+        diagram_.frames.resize(structure.units.size());
+        for (const Block& block : diagram_.blocks) {
+            units_ |= block.rect;
+        }
+        for (const UnitLayout& unit : layouts) {
+            units_ |= unit.frame;
+        }
+        return layouts;
     }
 
     std::vector<UnitLayout> placeUnits() {
-        const Structure& structure = fabric_.gpuNetwork().structure;
+        const Structure& structure = cast_.network.structure;
         const int columns = chooseColumns(structure);
         std::vector<UnitLayout> layouts;
         double left = 0;
         for (const Unit& unit : structure.units) {
-            const std::vector<Node*> servers = present(unit.servers);
-            const std::vector<Node*> leaves = present(unit.leaves);
-            layouts.push_back(servers.empty() && leaves.empty() ? UnitLayout()
-                                                                : layOutUnit(servers, leaves, columns, {left, 0}));
-            diagram_.frames.push_back(
-                {layouts.back().frame, captionsOf(static_cast<int>(layouts.size()), servers, !leaves.empty())});
-            left +=
-                unitSize(static_cast<int>(servers.size()), static_cast<int>(leaves.size()), columns).width() + unitGap;
+            layouts.push_back(addUnit(cast_, unit, columns, {left, 0}));
+            left += unitSize(static_cast<int>(cast_.present(unit.servers).size()),
+                             static_cast<int>(cast_.present(unit.leaves).size()), columns)
+                        .width() +
+                    unitGap;
             units_ |= layouts.back().frame;
         }
         return layouts;
@@ -79,7 +86,7 @@ public:
 
     /// Spines sit over their own pod, and higher tiers over everything.
     void placeUpperTiers() {
-        const Network& network = fabric_.gpuNetwork();
+        const Network& network = cast_.network;
         const Structure& structure = network.structure;
         std::map<int, QRectF> podSpans;
         for (std::size_t unit = 0; unit < structure.units.size(); ++unit) {
@@ -88,19 +95,14 @@ public:
         std::map<std::pair<int, int>, std::vector<NodeIndex>> rows;
         for (const NodeIndex node : network.switches) {
             const int tier = structure.tier[node];
-            const auto neighbours = network.neighbours(node);
-            const auto leaf = std::ranges::find_if(
-                neighbours, [&](const Neighbour& other) { return structure.tier[other.node] == 1; });
             if (tier >= 2) {
-                rows[{tier,
-                      tier == 2 && leaf != neighbours.end() ? structure.units[structure.unit[leaf->node]].pod : -1}]
-                    .push_back(node);
+                rows[{tier, structure.pod[node]}].push_back(node);
             }
         }
         for (const auto& [key, row] : rows) {
             const auto [tier, pod] = key;
             const double rise = tierGap(units_.width()) + switchSize().height();
-            spread(present(row), pod < 0 ? units_ : podSpans[pod], units_.top() - (tier - 1) * rise);
+            spread(cast_.present(row), pod < 0 ? units_ : podSpans[pod], units_.top() - (tier - 1) * rise);
         }
     }
 
@@ -112,7 +114,7 @@ public:
             if (!node.rect.isNull()) {
                 continue;
             }
-            if (node.kind == PartKind::Server) {
+            if (node.kind == PartKind::Server && (node.gpus > 0 || !isWired(node))) {
                 servers.push_back(&node);
             } else if (!isWired(node)) {
                 others.push_back(&node);
@@ -136,6 +138,7 @@ public:
         }
     }
 
+    /// Under the servers: the front end, tier by tier, and then the hosts that only it has.
     void placeOtherNetworks() {
         QRectF servers = units_;
         for (const Node& node : diagram_.nodes) {
@@ -143,12 +146,15 @@ public:
                 servers |= node.rect;
             }
         }
-        double top = servers.bottom() + tierGap(servers.width()) * 0.75;
-        const auto addRow = [&](const std::vector<NodeIndex>& row) {
-            std::vector<Node*> unplaced = present(row);
-            std::erase_if(unplaced, [](const Node* node) { return !node->rect.isNull(); });
-            spread(unplaced, servers, top);
-            top += unplaced.empty() ? 0 : switchSize().height() + tierGap(servers.width()) * 0.35;
+        double top = servers.bottom() + tierGap(servers.width()) * 0.7;
+        const auto unplaced = [&](const std::vector<NodeIndex>& indices) {
+            std::vector<Node*> nodes = cast_.present(indices);
+            std::erase_if(nodes, [](const Node* node) { return !node->rect.isNull(); });
+            return nodes;
+        };
+        const auto addRow = [&](const std::vector<Node*>& row) {
+            spread(row, servers, top);
+            top += row.empty() ? 0 : switchSize().height() + tierGap(servers.width()) * 0.35;
         };
         for (const Network& network : fabric_.networks) {
             std::map<int, std::vector<NodeIndex>> byTier;
@@ -156,36 +162,25 @@ public:
                 byTier[network.structure.tier[node]].push_back(node);
             }
             for (const auto& tier : byTier) {
-                addRow(tier.second);
+                addRow(unplaced(tier.second));
             }
-            addRow(network.gateways);
+            std::vector<NodeIndex> doors = network.gateways;
+            doors.insert(doors.end(), network.outside.begin(), network.outside.end());
+            if (network.role == diagram_.network && network.role != NetworkRole::Gpu) {
+                // In its own picture they stand over the top tier, which they hang from.
+                QRectF all;
+                for (const Node& node : diagram_.nodes) {
+                    all |= node.rect;
+                }
+                spread(unplaced(doors), servers, all.top() - switchSize().height() - tierGap(servers.width()) * 0.5);
+            }
+            doors.insert(doors.begin(), network.servers.begin(), network.servers.end());
+            addRow(unplaced(doors));
         }
     }
 
 private:
-    static QString tr(const char* text) { return QCoreApplication::translate("Layout", text); }
-
-    static QStringList captionsOf(int number, const std::vector<Node*>& servers, bool hasLeaves) {
-        int gpus = 0;
-        for (const Node* server : servers) {
-            gpus += server->gpus;
-        }
-        const QString title = hasLeaves ? tr("Unit %1").arg(number) : tr("No leaf");
-        const QString withServers = title + " · " + toQt(counted(servers.size(), "server"));
-        return {withServers + " · " + toQt(counted(gpus, "GPU")), withServers, title};
-    }
-
-    std::vector<Node*> present(const std::vector<NodeIndex>& indices) const {
-        std::vector<Node*> found;
-        for (const NodeIndex index : indices) {
-            if (nodes_[index] != nullptr) {
-                found.push_back(nodes_[index]);
-            }
-        }
-        return found;
-    }
-
-    /// On any network. A switch or gateway that is, and has no place yet, will get one in a row below the servers.
+    /// On any network. One that is, and has no place yet, will get one in a row below the servers.
     bool isWired(const Node& node) const {
         const NodeIndex index = fabric_.indexOf(node.id);
         return index >= 0 && std::ranges::any_of(fabric_.networks, [&](const Network& network) {
@@ -201,24 +196,37 @@ private:
         const double pitch = std::max(metrics::column, span.width() / std::max(1.0, count));
         const QSizeF size(std::min(switchSize().width(), pitch * 0.92), std::min(switchSize().height(), pitch * 0.9));
         for (int i = 0; i < std::ssize(row); ++i) {
-            const QPointF automatic(span.center().x() + (i - (count - 1) / 2) * pitch - size.width() / 2, top);
-            row[i]->rect = {design_.device(row[i]->id).position ? row[i]->rect.topLeft() : automatic, size};
+            const QSizeF own = row[i]->kind == PartKind::Server ? metrics::server : size;
+            cast_.place(*row[i],
+                        {QPointF(span.center().x() + (i - (count - 1) / 2) * pitch - own.width() / 2, top), own});
         }
     }
 
+    const Cast& cast_;
     Diagram& diagram_;
-    const Design& design_;
     const Fabric& fabric_;
-    std::vector<Node*> nodes_; ///< By the fabric's index; null for a device that has since been deleted.
-    QRectF units_;
+    QRectF units_; ///< Around the network that is laid out, without the tiers in rows above it.
 };
 
 } // namespace
 
+UnitLayout addUnit(const Cast& cast, const Unit& unit, int columns, QPointF origin) {
+    const auto tr = [](const char* text) { return QCoreApplication::translate("Layout", text); };
+    const std::vector<Node*> servers = cast.present(unit.servers);
+    const std::vector<Node*> leaves = cast.present(unit.leaves);
+    UnitLayout layout = servers.empty() && leaves.empty() ? UnitLayout() : layOutUnit(servers, leaves, columns, origin);
+    QString title = leaves.empty() ? tr("No leaf") : tr("Unit %1").arg(cast.diagram.frames.size() + 1);
+    if (!servers.empty() && std::ranges::all_of(servers, &Node::isStorage)) {
+        title = tr("Storage");
+    }
+    cast.diagram.frames.push_back({layout.frame, captionsOf(title, servers)});
+    return layout;
+}
+
 std::vector<UnitLayout> layOut(Diagram& diagram, const Design& design, const Fabric& fabric) {
-    Layout layout(diagram, design, fabric);
-    std::vector<UnitLayout> units = layout.placeUnits();
-    layout.placeUpperTiers();
+    const Cast cast(diagram, design, fabric);
+    Layout layout(cast);
+    std::vector<UnitLayout> units = layout.placeNetwork();
     layout.placeLoose();
     layout.placeOtherNetworks();
     return units;

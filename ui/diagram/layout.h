@@ -1,4 +1,5 @@
-// The automatic layout: units side by side, the upper tiers in rows above them, and other networks in rows below.
+// The automatic layout. For a small Clos: units side by side, and the upper tiers in rows above them. Other shapes have
+// layouts of their own. Unwired devices wait at the right, and the front end goes in rows below.
 #pragma once
 
 #include "ui/diagram/unit_layout.h"

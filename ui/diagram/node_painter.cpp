@@ -12,7 +12,16 @@ namespace {
 
 constexpr int leastTextPixels = 9;
 
-void paintGpus(QPainter& painter, const Node& node, const View& view) {
+void paintDrives(QPainter& painter, const QRectF& area) {
+    constexpr int drives = 3;
+    for (int i = 0; i < drives; ++i) {
+        painter.fillRect(QRectF(area.left(), area.top() + (i + 0.15) * area.height() / drives, area.width(),
+                                0.7 * area.height() / drives),
+                         faded(theme().accent, 0.8));
+    }
+}
+
+void paintGpus(QPainter& painter, const Node& node, const View& view, int marked) {
     const QRectF area = view.toPixels(node.gpuArea());
     painter.setPen(Qt::NoPen);
     if (area.width() < 14 || node.gpus > 32) {
@@ -22,15 +31,10 @@ void paintGpus(QPainter& painter, const Node& node, const View& view) {
         painter.drawRect(node.gpus > 0 ? area.adjusted(spare, 0, -spare, 0) : QRectF());
         return;
     }
-    const int rows = node.gpus > 4 ? 2 : 1;
-    const int columns = (node.gpus + rows - 1) / rows;
-    const QSizeF cell(area.width() / std::max(4, columns), area.height() / 2);
-    const QPointF corner = area.center() - QPointF(cell.width() * columns, cell.height() * rows) / 2;
-    painter.setBrush(theme().gpu);
     for (int gpu = 0; gpu < node.gpus; ++gpu) {
-        const int row = gpu / columns;
-        const QRectF place(corner + QPointF(gpu % columns * cell.width(), row * cell.height()), cell);
-        const double gap = cell.width() * 0.1;
+        const QRectF place = view.toPixels(node.gpuRect(gpu));
+        const double gap = place.width() * 0.1;
+        painter.setBrush(gpu == marked ? theme().text : theme().gpu);
         painter.drawRoundedRect(place.adjusted(gap, gap * 1.3, -gap, -gap * 1.3), 1.5 * view.scale, 1.5 * view.scale);
     }
 }
@@ -40,7 +44,7 @@ void paintNics(QPainter& painter, const Node& node, const View& view) {
         const SlotState state = node.nics[slot];
         painter.setPen(state == SlotState::Empty ? QPen(theme().muted, 0.8) : Qt::NoPen);
         // A lone NIC has no index to speak of, and may be on any rail.
-        const QColor colour = theme().rail(node.nics.size() > 1 ? slot : -1);
+        const QColor colour = theme().rail(node.nics.size() > 1 && node.firstSlot == 0 && node.gpus > 0 ? slot : -1);
         painter.setBrush(state == SlotState::Empty ? theme().canvas
                                                    : faded(colour, state == SlotState::Linked ? 1 : 0.6));
         painter.drawRoundedRect(view.toPixels(node.nicRect(slot)), view.scale, view.scale);
@@ -54,7 +58,7 @@ QColor outlineOf(const Node& node, bool selected) {
     if (node.health < 1) {
         return node.health == 0 ? theme().error : theme().warning;
     }
-    if (node.kind == PartKind::Gateway) {
+    if (node.kind == PartKind::Gateway || node.kind == PartKind::Outside) {
         return theme().good;
     }
     return node.rail >= 0 ? theme().rail(node.rail) : theme().border.lighter(node.kind == PartKind::Server ? 100 : 135);
@@ -82,11 +86,12 @@ void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms,
     }
 }
 
-void paintNode(QPainter& painter, const Node& node, const View& view, bool selected) {
+void paintNode(QPainter& painter, const Node& node, const View& view, bool selected, int markedGpu) {
     const QRectF rect = view.toPixels(node.rect);
     if (rect.width() < 7) {
         const bool plainServer = node.kind == PartKind::Server && !selected && node.health == 1;
-        painter.fillRect(rect, plainServer ? faded(theme().gpu, 0.7) : outlineOf(node, selected));
+        painter.fillRect(rect, plainServer ? faded(node.isStorage ? theme().accent : theme().gpu, 0.7)
+                                           : outlineOf(node, selected));
         return;
     }
     const double radius = std::min(view.between(6, 1.5, 10), rect.height() / 3);
@@ -100,8 +105,12 @@ void paintNode(QPainter& painter, const Node& node, const View& view, bool selec
     QStringList forms = node.labels;
     double textSize = std::min(rect.height() * 0.38, 14 * view.magnification);
     if (node.kind == PartKind::Server) {
-        paintGpus(painter, node, view);
-        if (rect.width() >= 14) {
+        if (node.isStorage) {
+            paintDrives(painter, view.toPixels(node.gpuArea()));
+        } else {
+            paintGpus(painter, node, view, markedGpu);
+        }
+        if (rect.width() >= 14 && node.showsNics) {
             paintNics(painter, node, view);
         }
         label.setTop(view.toPixels(node.gpuArea()).bottom() + 2 * view.scale);

@@ -8,7 +8,8 @@ class QPainter;
 
 namespace railyard {
 
-void paintNode(QPainter& painter, const Node& node, const View& view, bool selected);
+/// `markedGpu` is -1 for none.
+void paintNode(QPainter& painter, const Node& node, const View& view, bool selected, int markedGpu);
 
 /// Draws the first of `forms` that fits in `rect`, at `pixels` or down to the least size that can be read. Draws
 /// nothing if none does, so labels never overlap.

@@ -1,5 +1,6 @@
 #include "ui/diagram/painter.h"
 
+#include "ui/diagram/block_painter.h"
 #include "ui/diagram/node_painter.h"
 #include "ui/theme/theme.h"
 
@@ -21,13 +22,18 @@ QFont annotationFont(const View& view, QFont::Weight weight = QFont::Normal) {
 }
 
 /// The wires that a selection brings out. Empty if it brings out none, or nearly all.
-std::vector<bool> wiresOf(const Diagram& diagram, const Selection& selection) {
+std::vector<bool> wiresOf(const Diagram& diagram, const Appearance& appearance) {
+    const Selection& selection = appearance.selection;
     if (selection.empty()) {
         return {};
     }
     std::vector<bool> chosen(diagram.wires.size());
     for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
         const Wire& wire = diagram.wires[i];
+        if (!appearance.path.empty()) {
+            chosen[i] = std::ranges::any_of(wire.links, [&](LinkId id) { return appearance.path.contains(id); });
+            continue;
+        }
         const auto hasDevice = [&](DeviceId id) { return selection.devices.contains(id); };
         chosen[i] = wire.shape == Wire::Bus
                         ? hasDevice(wire.leaf)
@@ -52,6 +58,11 @@ Stroke strokeOf(const Diagram& diagram, std::size_t index, const Annotations& an
         stroke.opacity = wire.shape == Wire::Stub ? 0.3 : std::clamp(4.4 / std::sqrt(diagram.curves), 0.1, 0.85);
         stroke.width = view.magnification;
     }
+    if (wire.shape == Wire::Spoke || wire.shape == Wire::Wrap) {
+        stroke = {stroke.colour, 0.75, view.between(2.5, 0.6, 3)};
+    } else if (wire.shape == Wire::Curve && diagram.arrangement == Diagram::Banks) {
+        stroke.width *= std::clamp(std::log2(static_cast<double>(wire.links.size())) / 2 - 1.5, 1.0, 4.0);
+    }
     if (wire.failed) {
         return {theme().error, std::min(0.6, stroke.opacity * 1.5), stroke.width};
     }
@@ -75,6 +86,16 @@ void paintWire(QPainter& painter, const Wire& wire, const Stroke& stroke, const 
                         Qt::RoundCap, Qt::RoundJoin));
     const QPolygonF points = view.toPixels(wire.points);
     painter.drawPolyline(points);
+    if (wire.shape == Wire::Wrap) {
+        const QPolygonF onward = view.toPixels(wire.onward);
+        painter.drawPolyline(onward);
+        painter.setBrush(theme().canvas);
+        for (const QPointF& mark : {points.back(), onward.front()}) {
+            if (view.scale > 0.2) {
+                painter.drawEllipse(mark, 5 * view.scale, 5 * view.scale);
+            }
+        }
+    }
     if ((wire.shape == Wire::Stub && view.scale > 0.55) || wire.endsInJunction) {
         const double radius = wire.endsInJunction ? view.between(4.5, 1.2, 6) : view.between(2.6, 1, 4);
         painter.setPen(Qt::NoPen);
@@ -85,18 +106,22 @@ void paintWire(QPainter& painter, const Wire& wire, const Stroke& stroke, const 
 
 void paintWires(QPainter& painter, const Diagram& diagram, const Annotations& annotations, const Appearance& appearance,
                 const View& view) {
-    const std::vector<bool> chosen = wiresOf(diagram, appearance.selection);
+    const std::vector<bool> chosen = wiresOf(diagram, appearance);
     for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
         const Wire& wire = diagram.wires[i];
-        const bool tooSmall = wire.shape != Wire::Curve && view.scale < (wire.shape == Wire::Stub ? 0.16 : 0.06);
+        const bool tooSmall =
+            wire.shape != Wire::Curve &&
+            view.scale < (wire.shape == Wire::Stub || (wire.shape == Wire::Wrap && wire.rail == 2) ? 0.16 : 0.06);
         if (tooSmall || !view.shows(wire.bounds)) {
             continue;
         }
         Stroke stroke = strokeOf(diagram, i, annotations, appearance, view);
         if (!chosen.empty()) {
-            stroke.opacity =
-                chosen[i] ? std::min(1.0, stroke.opacity * 3) : stroke.opacity * (wire.shape == Wire::Bus ? 0.55 : 0.4);
-            if (chosen[i] && wire.shape != Wire::Bus && appearance.selection.links.contains(wire.links.front())) {
+            stroke.opacity = chosen[i]
+                                 ? std::min(1.0, stroke.opacity * 3)
+                                 : stroke.opacity * (wire.shape == Wire::Bus && appearance.path.empty() ? 0.55 : 0.3);
+            if (chosen[i] && wire.shape != Wire::Bus &&
+                (!appearance.path.empty() || appearance.selection.links.contains(wire.links.front()))) {
                 stroke.width *= 2;
             }
         }
@@ -104,47 +129,18 @@ void paintWires(QPainter& painter, const Diagram& diagram, const Annotations& an
     }
 }
 
-void paintFrames(QPainter& painter, const Diagram& diagram, const View& view) {
-    painter.setPen(QPen(faded(theme().border, 0.9), view.magnification));
-    painter.setBrush(theme().panel);
-    for (const Frame& frame : diagram.frames) {
-        const double radius = view.between(12, 2, 16);
-        if (!frame.rect.isNull() && view.shows(frame.rect)) {
-            painter.drawRoundedRect(view.toPixels(frame.rect), radius, radius);
-        }
-    }
-}
-
-void paintCaptions(QPainter& painter, const Diagram& diagram, const View& view) {
-    painter.setPen(theme().muted);
-    for (const Frame& frame : diagram.frames) {
-        if (frame.rect.isNull() || !view.shows(frame.rect)) {
-            continue;
-        }
-        const QRectF rect = view.toPixels(frame.rect);
-        // The strip inside the frame is too low for text when zoomed out, so the caption moves under it.
-        const bool inside = 32 * view.scale >= 15;
-        const QRectF strip = inside ? QRectF(rect.left() + 14 * view.scale, rect.bottom() - 33 * view.scale,
-                                             rect.width() - 20 * view.scale, 32 * view.scale)
-                                    : QRectF(rect.left(), rect.bottom() + 4, rect.width(), 16);
-        drawFitted(painter, strip, frame.captions, qRound(view.between(12, 11, 14)),
-                   Qt::AlignVCenter | (inside ? Qt::AlignLeft : Qt::AlignHCenter));
-    }
-}
-
-void paintTierLabels(QPainter& painter, const Annotations& annotations, const View& view) {
+void paintTierLabels(QPainter& painter, const Annotations& annotations, const View& view, LabelSpace& space) {
     painter.setFont(annotationFont(view, QFont::DemiBold));
-    double lastBaseline = HUGE_VAL;
     for (const Annotations::Tier& tier : annotations.tiers) {
         const QPointF baseline = view.toPixels(tier.corner) - QPointF(0, 12 * view.magnification);
-        if (std::abs(baseline.y() - lastBaseline) < 15 * view.magnification) {
+        const QRectF plate =
+            QFontMetricsF(painter.font()).boundingRect(tier.label).translated(baseline).adjusted(-3, 0, 4, 0);
+        if (!space.claim(plate)) {
             continue;
         }
-        lastBaseline = baseline.y();
         painter.setPen(Qt::NoPen);
         painter.setBrush(faded(theme().canvas, 0.8));
-        painter.drawRoundedRect(
-            QFontMetricsF(painter.font()).boundingRect(tier.label).translated(baseline).adjusted(-3, 0, 4, 0), 3, 3);
+        painter.drawRoundedRect(plate, 3, 3);
         painter.setPen(tier.oversubscribed ? theme().warning : theme().muted);
         painter.drawText(baseline, tier.label);
     }
@@ -155,7 +151,7 @@ void paintCut(QPainter& painter, const Annotations& annotations, const View& vie
     if (label.isNull()) {
         return;
     }
-    const bool single = annotations.cutOutlines.size() == 1;
+    const bool single = annotations.cutOutlines.size() == 1 && annotations.cutGroups.empty();
     QPen dashes(faded(theme().warning, 0.9), (single ? 1.5 : 1) * view.magnification);
     dashes.setDashPattern({4, 3});
     painter.setPen(dashes);
@@ -167,7 +163,10 @@ void paintCut(QPainter& painter, const Annotations& annotations, const View& vie
             painter.drawRoundedRect(view.toPixels(outline).adjusted(-gap, -gap, gap, gap), radius, radius);
         }
     }
-    if (const double bottom = view.toPixels(annotations.cutOutlines.front()).bottom() + gap;
+    for (const QPolygonF& outline : annotations.cutGroups) {
+        painter.drawPolygon(view.toPixels(outline));
+    }
+    if (const double bottom = single ? view.toPixels(annotations.cutOutlines.front()).bottom() + gap : 0;
         single && label.top() - bottom < 24 * view.magnification && view.scale > 0.47) {
         painter.drawLine(QPointF(label.center().x(), bottom), QPointF(label.center().x(), label.top()));
     }
@@ -188,24 +187,33 @@ QRectF cutLabelRect(const Annotations& annotations, const View& view) {
     }
     const double width =
         QFontMetricsF(annotationFont(view)).horizontalAdvance(annotations.cutLabel) + 32 * view.magnification;
-    return {view.toPixels(annotations.cutFoot) + QPointF(-width / 2, 22 * view.magnification),
+    return {view.toPixels(annotations.cutFoot) + QPointF(-width / 2, 24 * view.magnification),
             QSizeF(width, 24 * view.magnification)};
 }
 
 void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& annotations,
                   const Appearance& appearance, const View& view) {
     painter.setRenderHint(QPainter::Antialiasing);
-    paintFrames(painter, diagram, view);
+    paintBlocks(painter, diagram, view);
     paintWires(painter, diagram, annotations, appearance, view);
+    const Selection& selection = appearance.selection;
     for (const Node& node : diagram.nodes) {
-        if (view.shows(node.rect)) {
-            paintNode(painter, node, view, appearance.selection.devices.contains(node.id));
+        const bool selected = selection.devices.contains(node.id);
+        const bool folded =
+            isFolded(view) && node.unit >= 0 && diagram.arrangement != Diagram::Grid && node.health == 1 && !selected;
+        if (!folded && view.shows(node.rect)) {
+            paintNode(painter, node, view, selected,
+                      selected && selection.gpus.contains(node.id) && selection.devices.size() <= 2
+                          ? selection.gpus.at(node.id)
+                          : -1);
         }
     }
-    paintTierLabels(painter, annotations, view);
+    LabelSpace space;
+    paintTierLabels(painter, annotations, view, space);
     if (!appearance.underServersIsTaken) {
-        paintCaptions(painter, diagram, view);
+        paintCaptions(painter, diagram, view, space);
     }
+    paintBundleLabels(painter, diagram, view, space);
     if (appearance.showsCut()) {
         paintCut(painter, annotations, view);
     }
@@ -214,10 +222,18 @@ void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& 
 void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, QPointF topRight, double magnification) {
     std::vector<std::pair<QColor, QString>> keys;
     QString title;
-    if (colourBy == ColourBy::Rail) {
+    if (colourBy == ColourBy::Rail && !diagram.legend.empty()) {
+        title = tr("Links");
+        for (const auto& [colour, text] : diagram.legend) {
+            keys.emplace_back(theme().rail(colour), text);
+        }
+    } else if (colourBy == ColourBy::Rail) {
         title = tr("Rail");
         for (int rail = 0; rail < std::min<int>(diagram.rails, theme().rails.size()); ++rail) {
             keys.emplace_back(theme().rail(rail), QString::number(rail));
+        }
+        if (!diagram.domains.empty()) {
+            keys.emplace_back(theme().gpu, tr("NVLink domain"));
         }
     } else if (colourBy == ColourBy::Load) {
         title = tr("Link load");

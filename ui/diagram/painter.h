@@ -14,6 +14,7 @@ struct Appearance {
     ColourBy colourBy = ColourBy::Rail;
     std::vector<float> wireLoads; ///< By wire; empty when nothing is playing.
     Selection selection;
+    std::set<LinkId> path;            ///< Between two selected GPUs. It is brought out in place of all their links.
     bool underServersIsTaken = false; ///< Leaves out the captions and the cut, to make room for queues.
 
     /// Its amber would read as a load.

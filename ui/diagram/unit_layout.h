@@ -20,6 +20,7 @@ struct UnitLayout {
     double lanePitch = 0;
     double left = 0; ///< Of the servers and leaves.
     QRectF frame;
+    QPolygonF lead; ///< The way that its uplinks take out of a grid of units.
 
     double laneY(int row, int lane) const;
     double trunkX(int lane) const;

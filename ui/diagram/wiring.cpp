@@ -1,6 +1,7 @@
 #include "ui/diagram/wiring.h"
 
 #include "core/model/ports.h"
+#include "ui/theme/text.h"
 
 #include <cmath>
 #include <numbers>
@@ -8,20 +9,17 @@
 namespace railyard {
 namespace {
 
-/// Past this many, curves are an unreadable slab and slow to draw, so they are bundled by ever larger groups.
-constexpr std::size_t mostCurves = 2100;
-
 bool hasFailed(const Design& design, const Link& link) {
     return link.health == 0 || design.device(link.a.device).health == 0 || design.device(link.z.device).health == 0;
 }
 
-/// The slot of the GPU network that an end uses, or -1.
-int gpuSlotOf(const Design& design, const Node& node, const Endpoint& end) {
+/// Which of the node's NICs an end uses, or -1.
+int nicOf(const Design& design, const Node& node, const Endpoint& end) {
     if (node.kind != PartKind::Server) {
         return -1;
     }
-    const int slot = slotOfPort(design.partOf(node.id).server(), design.device(node.id), end.port);
-    return slot < std::ssize(node.nics) ? slot : -1;
+    const int slot = slotOfPort(design.partOf(node.id).server(), design.device(node.id), end.port) - node.firstSlot;
+    return slot >= 0 && slot < std::ssize(node.nics) ? slot : -1;
 }
 
 QPolygonF archBetween(QPointF from, QPointF to) {
@@ -41,21 +39,31 @@ public:
         : diagram_(diagram), design_(design), units_(units) {}
 
     void run() {
-        std::vector<const Link*> curved;
+        std::map<NetworkRole, std::vector<const Link*>> curved;
         for (const Link& link : design_.links()) {
+            if (!diagram_.shows(link.network) || diagram_.places.find(link.id) != nullptr) {
+                continue;
+            }
             if (!addStub(link, link.a, link.z) && !addStub(link, link.z, link.a)) {
-                curved.push_back(&link);
+                curved[link.network].push_back(&link);
             }
         }
         for (const auto& [leaf, rows] : stubs_) {
             addBus(*diagram_.find(leaf), rows);
         }
-        int coarseness = 0;
-        while (!addCurves(curved, coarseness)) {
-            ++coarseness;
+        const bool hasGateway = std::ranges::count(diagram_.nodes, PartKind::Gateway, &Node::kind) > 0;
+        for (const auto& [role, links] : curved) {
+            // Each request is followed to its server. A front end that has none meets each unit as one bundle.
+            int coarseness =
+                diagram_.arrangement == Diagram::Banks || (role != diagram_.network && !hasGateway) ? 1 : 0;
+            while (!addCurves(links, coarseness)) {
+                ++coarseness;
+            }
         }
         for (Wire& wire : diagram_.wires) {
-            wire.bounds = wire.points.boundingRect().adjusted(-1, -1, 1, 1);
+            wire.bounds = (wire.shape == Wire::Wrap ? QPolygonF(wire.points + wire.onward) : wire.points)
+                              .boundingRect()
+                              .adjusted(-1, -1, 1, 1);
             wire.failed =
                 std::ranges::all_of(wire.links, [&](LinkId id) { return hasFailed(design_, design_.link(id)); });
             wire.ends = {design_.link(wire.links.front()).a.device, design_.link(wire.links.front()).z.device};
@@ -77,7 +85,7 @@ private:
             return false;
         }
         const UnitLayout& unit = units_[server.unit];
-        const int slot = gpuSlotOf(design_, server, from);
+        const int slot = nicOf(design_, server, from);
         const int lane = laneOf(leaf);
         const auto row = unit.rowOf.find(server.id);
         if (slot < 0 || lane < 0 || row == unit.rowOf.end()) {
@@ -88,7 +96,7 @@ private:
         diagram_.places.obtain(link.id) = {static_cast<int>(diagram_.wires.size()), server.id};
         diagram_.wires.push_back({.shape = Wire::Stub,
                                   .points = QList<QPointF>{{x, server.rect.top()}, {x, unit.laneY(row->second, lane)}},
-                                  .rail = leaf.rail < 0 ? slot : leaf.rail,
+                                  .rail = leaf.rail < 0 && server.firstSlot == 0 && server.gpus > 0 ? slot : leaf.rail,
                                   .links = {link.id}});
         return true;
     }
@@ -136,11 +144,16 @@ private:
     QRectF anchorOf(const Endpoint& end, int coarseness) const {
         const Node& node = *diagram_.find(end.device);
         if (coarseness == 0) {
-            const int slot = gpuSlotOf(design_, node, end);
+            const int slot = nicOf(design_, node, end);
             return slot < 0 ? node.rect
                             : QRectF(node.nicRect(slot).center().x(), node.rect.top(), 0, node.rect.height());
         }
-        const QRectF own = node.unit >= 0 ? units_[node.unit].frame : node.rect;
+        QRectF own = node.bank >= 0 ? diagram_.blocks[node.bank].rect : node.rect;
+        if (node.unit >= 0 && !units_[node.unit].frame.isNull()) {
+            own = units_[node.unit].frame;
+        } else if (node.pod >= 0 && node.bank < 0 && node.kind == PartKind::Server) {
+            own = diagram_.blocks[node.pod].rect;
+        }
         if (coarseness == 1) {
             return own;
         }
@@ -163,12 +176,58 @@ private:
         return archBetween(top(from) - apart, top(to) + apart);
     }
 
+    /// The rail that all of a bundle is on, or -1.
+    int railOf(const Bundle& members) const {
+        const auto of = [&](const std::pair<LinkId, DeviceId>& member) {
+            const Link& link = design_.link(member.first);
+            return std::max(diagram_.find(link.a.device)->rail, diagram_.find(link.z.device)->rail);
+        };
+        return std::ranges::count(members, of(members.front()), of) == std::ssize(members) ? of(members.front()) : -1;
+    }
+
+    /// From the lower end out of its grid, and up to its own stretch of the upper end, with a label.
+    Wire bundleBetween(const QRectF& from, const QRectF& to, const Bundle& members) const {
+        Wire wire{.rail = railOf(members)};
+        const Link& link = design_.link(members.front().first);
+        const bool upwards = from.top() > to.bottom();
+        if (!upwards && to.top() <= from.bottom()) {
+            wire.points = lineBetween(from, to);
+            return wire;
+        }
+        const auto& [lower, upper] = upwards ? std::tie(from, to) : std::tie(to, from);
+        const Node& node =
+            *diagram_.find(upwards ? members.front().second : link.endOpposite(members.front().second).device);
+        QPolygonF lead = node.bank >= 0 ? diagram_.blocks[node.bank].lead : QPolygonF();
+        lead = node.unit >= 0 ? units_[node.unit].lead : lead;
+        const QPointF foot = lead.isEmpty() || lead.back().y() <= upper.bottom()
+                                 ? QPointF(lower.center().x(), lower.top())
+                                 : lead.back();
+        const double half = upper.width() * 0.45;
+        const double aside = half * std::tanh((foot.x() - upper.center().x()) / (half * 1.6));
+        const QPolygonF curve = curveBetween(foot, {upper.center().x() + aside, upper.bottom()});
+        wire.points = !lead.isEmpty() && foot == lead.back() ? QPolygonF(lead + curve) : curve;
+        if (!upwards) {
+            std::ranges::reverse(wire.points);
+        }
+        const auto isAsFast = [&](const std::pair<LinkId, DeviceId>& member) {
+            return design_.link(member.first).speed == link.speed;
+        };
+        if (members.size() > 1 && lead.isEmpty()) {
+            wire.label = toQt(std::ranges::all_of(members, isAsFast)
+                                  ? formatNumber(members.size()) + " × " + formatSpeed(link.speed)
+                                  : counted(members.size(), "link"));
+            wire.labelAt = curve[curve.size() / 2];
+            wire.labelRoom = std::min(foot.y() - upper.bottom(), std::max(lower.width(), upper.width() * 0.2));
+        }
+        return wire;
+    }
+
     /// Adds nothing, and returns false, if there would be too many.
     bool addCurves(const std::vector<const Link*>& links, int coarseness) {
         using Key = std::array<double, 4>;
         const auto keyOf = [](const QRectF& rect) { return Key{rect.x(), rect.y(), rect.width(), rect.height()}; };
         const auto rectOf = [](const Key& key) { return QRectF(key[0], key[1], key[2], key[3]); };
-        std::map<std::pair<Key, Key>, std::vector<std::pair<LinkId, DeviceId>>> bundles;
+        std::map<std::pair<Key, Key>, Bundle> bundles;
         for (const Link* link : links) {
             const Key a = keyOf(anchorOf(link->a, coarseness));
             const Key z = keyOf(anchorOf(link->z, coarseness));
@@ -178,18 +237,13 @@ private:
             }
         }
         for (const auto& [ends, members] : bundles) {
-            Wire wire{.points = lineBetween(rectOf(ends.first), rectOf(ends.second))};
-            const Link& first = design_.link(members.front().first);
-            if (coarseness == 0) {
-                wire.rail = std::max(diagram_.find(first.a.device)->rail, diagram_.find(first.z.device)->rail);
-            }
-            for (const auto& [link, start] : members) {
-                wire.links.push_back(link);
-                diagram_.places.obtain(link) = {static_cast<int>(diagram_.wires.size()), start};
-            }
-            diagram_.wires.push_back(std::move(wire));
+            addWire(diagram_,
+                    coarseness == 1
+                        ? bundleBetween(rectOf(ends.first), rectOf(ends.second), members)
+                        : Wire{.points = lineBetween(rectOf(ends.first), rectOf(ends.second)), .rail = railOf(members)},
+                    members);
         }
-        diagram_.curves = static_cast<int>(bundles.size());
+        diagram_.curves += static_cast<int>(bundles.size());
         return true;
     }
 
@@ -200,6 +254,14 @@ private:
 };
 
 } // namespace
+
+void addWire(Diagram& diagram, Wire wire, const Bundle& bundle) {
+    for (const auto& [link, start] : bundle) {
+        wire.links.push_back(link);
+        diagram.places.obtain(link) = {static_cast<int>(diagram.wires.size()), start};
+    }
+    diagram.wires.push_back(std::move(wire));
+}
 
 void addWires(Diagram& diagram, const Design& design, const std::vector<UnitLayout>& units) {
     Wiring(diagram, design, units).run();

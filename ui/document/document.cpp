@@ -46,6 +46,7 @@ void Document::replace(Design design, bool isSaved) {
     // The old results' ids mean other devices now.
     clearResults();
     select({});
+    showNetwork(NetworkRole::Gpu);
     Q_EMIT replaced();
     changed(EditKind::Wiring);
     Q_EMIT analysisChanged();
@@ -53,7 +54,7 @@ void Document::replace(Design design, bool isSaved) {
 
 bool Document::edit(const QString& label, const Editor& editor) {
     try {
-        Draft draft(design_, builtInCatalog());
+        Draft draft(design_, *catalog_);
         editor(draft);
         if (Edit made = draft.finish(); !made.empty()) {
             undoStack_.push(new Command(*this, label, std::move(made)));
@@ -67,7 +68,7 @@ bool Document::edit(const QString& label, const Editor& editor) {
 
 QString Document::refusalOf(const Editor& editor) const {
     try {
-        Draft draft(design_, builtInCatalog());
+        Draft draft(design_, *catalog_);
         editor(draft);
         return {};
     } catch (const Error& error) {
@@ -78,9 +79,21 @@ QString Document::refusalOf(const Editor& editor) const {
 void Document::select(Selection selection) {
     std::erase_if(selection.devices, [&](DeviceId id) { return design_.devices().find(id) == nullptr; });
     std::erase_if(selection.links, [&](LinkId id) { return design_.links().find(id) == nullptr; });
+    std::erase_if(selection.gpus, [&](const auto& gpu) { return !selection.devices.contains(gpu.first); });
     if (selection != selection_) {
         selection_ = std::move(selection);
         Q_EMIT selectionChanged();
+    }
+}
+
+void Document::setCatalog(Catalog catalog) {
+    catalog_ = std::make_shared<const Catalog>(std::move(catalog));
+    Q_EMIT catalogChanged();
+}
+
+void Document::showNetwork(NetworkRole network) {
+    if (std::exchange(network_, network) != network) {
+        Q_EMIT networkChanged();
     }
 }
 
@@ -102,6 +115,7 @@ void Document::recompile() {
         [this](std::shared_ptr<const Fabric> compiled) {
             fabric_ = std::move(compiled);
             wiringChanged_ = false;
+            showNetwork(fabric_->networks[fabric_->indexOf(network_)].role);
             checking_.start(
                 [fabric = fabric_](const std::stop_token& stop) {
                     return std::make_shared<const Checked>(Checked{fabric, analyse(*fabric, stop)});

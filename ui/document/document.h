@@ -39,6 +39,14 @@ public:
     bool isCompiling() const { return compiling_.isRunning(); }
     bool isChecking() const { return isCompiling() || checking_.isRunning(); }
 
+    /// With the user's own parts. Never null.
+    const std::shared_ptr<const Catalog>& catalog() const { return catalog_; }
+    void setCatalog(Catalog catalog);
+
+    /// The network that the canvas lays out and the figures describe.
+    NetworkRole network() const { return network_; }
+    void showNetwork(NetworkRole network);
+
     const Selection& selection() const { return selection_; }
     /// Keeps only what the design has.
     void select(Selection selection);
@@ -49,6 +57,8 @@ Q_SIGNALS:
     void fabricChanged();
     void analysisChanged();
     void selectionChanged();
+    void catalogChanged();
+    void networkChanged();
     void refused(const QString& reason);
 
 private:
@@ -60,6 +70,8 @@ private:
 
     Design design_;
     Selection selection_;
+    NetworkRole network_ = NetworkRole::Gpu;
+    std::shared_ptr<const Catalog> catalog_ = std::make_shared<const Catalog>(builtInCatalog());
     std::shared_ptr<const Fabric> fabric_;
     std::shared_ptr<const Checked> checked_;
     bool wiringChanged_ = false;

@@ -19,14 +19,7 @@ const std::vector<ExportFormat>& exportFormats() {
 }
 
 const ExportFormat& exportFormat(std::string_view id) {
-    std::vector<std::string> known;
-    for (const ExportFormat& format : exportFormats()) {
-        if (format.id == id) {
-            return format;
-        }
-        known.push_back(format.id);
-    }
-    failUnknown("format", id, known);
+    return entryWithId(exportFormats(), "format", id);
 }
 
 void exportFabric(const Fabric& fabric, const ExportFormat& format, const std::filesystem::path& path) {

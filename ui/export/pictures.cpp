@@ -29,6 +29,7 @@ public:
         const Analysis analysis = analyse(fabric);
         annotations_ = annotate(diagram_, fabric, analysis);
         figures_ = explainNetwork(fabric, analysis, 0);
+        figures_.resize(HopsFigure);
         const QRectF& bounds = diagram_.bounds;
         view_.scale = std::min(naturalScale, largestSide / std::max(bounds.width(), bounds.height()));
         const double unit = view_.magnification = std::clamp(bounds.width() * view_.scale / 1600, naturalScale, 4.0);
@@ -85,6 +86,25 @@ void writeSvg(std::ostream& out, const Fabric& fabric) {
     QByteArray svg = buffer.data();
     svg.replace("font-family=\"Inter\"", "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
     out.write(svg.constData(), svg.size());
+}
+
+QImage drawThumbnail(const Design& design, QSize size, const std::stop_token& stop) {
+    Diagram diagram = buildDiagram(design, compileFabric(design, stop), NetworkRole::Gpu, stop);
+    for (Node& node : diagram.nodes) {
+        node.labels.clear();
+        node.ports.clear();
+    }
+    for (Wire& wire : diagram.wires) {
+        wire.label.clear();
+    }
+    QImage image(size, QImage::Format_RGB32);
+    image.fill(theme().canvas);
+    View view{.scale = 0.9 * std::min(size.width() / diagram.bounds.width(), size.height() / diagram.bounds.height()),
+              .viewport = image.rect()};
+    view.offset = view.viewport.center() - diagram.bounds.center() * view.scale;
+    QPainter painter(&image);
+    paintDiagram(painter, diagram, {}, {.underServersIsTaken = true}, view);
+    return image;
 }
 
 void writePng(std::ostream& out, const Fabric& fabric) {

@@ -1,5 +1,6 @@
 #include "ui/panels/health_panel.h"
 
+#include "core/model/faults.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -7,14 +8,9 @@
 #include <QGridLayout>
 
 namespace railyard {
-namespace {
 
-constexpr int bisectionCard = 1;
-
-} // namespace
-
-FigureCard::FigureCard()
-    : title_(makeLabel({}, "caption")), value_(makeWrappingLabel({}, "figure")),
+FigureCard::FigureCard(const char* valueRole)
+    : title_(makeLabel({}, "caption")), value_(makeWrappingLabel({}, valueRole)),
       caption_(makeWrappingLabel({}, "caption")), how_(makeButton(tr("How?"), "link")), working_(new QWidget) {
     setProperty("role", "card");
     how_->setCheckable(true);
@@ -45,6 +41,8 @@ void FigureCard::present(const Figure& figure) {
     how_->setAccessibleName(tr("How? %1").arg(title_->text()));
     setTextColour(*value_, theme().of(figure.verdict));
     caption_->setText(toQt(figure.caption));
+    caption_->setVisible(!figure.caption.empty());
+    caption_->setAccessibleName(tr("%1 in words").arg(title_->text()));
     clearLayout(*working_->layout());
     for (const WorkingStep& step : figure.working) {
         QLabel* heading = makeWrappingLabel(toQt(step.heading), "strong");
@@ -67,115 +65,64 @@ void FigureCard::showWorking(bool shown) {
 }
 
 HealthPanel::HealthPanel(Document& document, QWidget* parent)
-    : QWidget(parent), document_(&document), heading_(makeLabel({}, "heading")), chips_(new QHBoxLayout),
-      problemsHeading_(makeLabel({}, "heading")), problems_(new QVBoxLayout) {
+    : QWidget(parent), document_(&document), heading_(makeLabel({}, "heading")), faults_(new FigureCard("strong")) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(8);
     auto* top = new QHBoxLayout;
     top->addWidget(heading_, 1);
-    top->addLayout(chips_);
-    chips_->setSpacing(0);
+    QToolButton* failures = makeButton(tr("Failure table…"), "link");
+    top->addWidget(failures);
     heading_->setMinimumHeight(24);
     layout->addLayout(top);
-    for (FigureCard*& card : cards_) {
-        layout->addWidget(card = new FigureCard);
+    for (std::size_t i = 0; i < cards_.size(); ++i) {
+        layout->addWidget(cards_[i] = new FigureCard(i == HopsFigure ? "strong" : "figure"));
     }
-    layout->addSpacing(8);
-    layout->addWidget(problemsHeading_);
-    layout->addLayout(problems_);
+    QToolButton* restore = makeButton(tr("Restore all"), "link");
+    restore->setAccessibleName(restore->text());
+    auto* grid = qobject_cast<QGridLayout*>(faults_->layout());
+    grid->addWidget(restore, grid->rowCount(), 0, Qt::AlignLeft);
+    layout->insertWidget(SizeFigure + 1, faults_);
+    connect(restore, &QToolButton::clicked, this, [this] { document_->edit(tr("Restore all"), restoreAll); });
+    connect(failures, &QToolButton::clicked, this, &HealthPanel::failuresRequested);
+    connect(&document, &Document::networkChanged, this, &HealthPanel::refresh);
 
     // A result that arrives within a few frames would only make the mark flicker.
     outdated_.setSingleShot(true);
     outdated_.setInterval(80);
-    connect(&outdated_, &QTimer::timeout, this, [this] { std::ranges::for_each(cards_, &FigureCard::markOutdated); });
+    connect(&outdated_, &QTimer::timeout, this, [this] {
+        std::ranges::for_each(cards_, &FigureCard::markOutdated);
+        faults_->markOutdated();
+    });
     connect(&document, &Document::designChanged, this, [this] {
         if (document_->isChecking() && !outdated_.isActive()) {
             outdated_.start();
         }
     });
     connect(&document, &Document::analysisChanged, this, &HealthPanel::refresh);
-    connect(cards_[bisectionCard], &FigureCard::workingToggled, this,
-            [this](bool shown) { Q_EMIT cutWorkingToggled(shown && role_ == NetworkRole::Gpu); });
+    connect(cards_[BisectionFigure], &FigureCard::workingToggled, this, &HealthPanel::cutWorkingToggled);
     refresh();
 }
 
 void HealthPanel::showCutWorking(bool shown) {
-    role_ = NetworkRole::Gpu;
-    refresh();
-    cards_[bisectionCard]->showWorking(shown);
+    cards_[BisectionFigure]->showWorking(shown);
 }
 
 void HealthPanel::refresh() {
     const auto& [fabric, analysis] = *document_->checked();
-    auto network = std::ranges::find(analysis.networks, role_, &NetworkAnalysis::role);
-    if (network == analysis.networks.end()) {
-        network = analysis.networks.begin();
-    }
-    role_ = network->role;
-    heading_->setText(tr("%1 network").arg(toQt(roleTitle(role_))).toUpper());
-    const std::vector<Figure> figures =
-        explainNetwork(*fabric, analysis, static_cast<int>(network - analysis.networks.begin()));
+    const int network = fabric->indexOf(document_->network());
+    heading_->setText(tr("%1 network").arg(toQt(roleTitle(fabric->networks[network].role))).toUpper());
+    const std::vector<Figure> figures = explainNetwork(*fabric, analysis, network);
     for (std::size_t i = 0; i < cards_.size(); ++i) {
         cards_[i]->present(figures[i]);
     }
+    const std::optional<Figure> faults = explainFaults(*fabric, analysis.networks[network]);
+    faults_->present(faults.value_or(Figure()));
+    faults_->setVisible(faults.has_value());
     if (document_->isChecking()) {
         outdated_.start();
     } else {
         outdated_.stop();
-    }
-    refreshNetworks();
-    refreshProblems();
-}
-
-void HealthPanel::refreshNetworks() {
-    clearLayout(*chips_);
-    const std::vector<NetworkAnalysis>& networks = document_->checked()->analysis.networks;
-    if (networks.size() < 2) {
-        return;
-    }
-    heading_->setText(tr("NETWORK"));
-    for (const NetworkAnalysis& network : networks) {
-        QToolButton* chip = makeButton(toQt(roleTitle(network.role)), "chip");
-        chip->setCheckable(true);
-        chip->setChecked(network.role == role_);
-        connect(chip, &QToolButton::clicked, this, [this, role = network.role] {
-            role_ = role;
-            refresh();
-        });
-        chips_->addWidget(chip);
-    }
-}
-
-void HealthPanel::refreshProblems() {
-    const auto& [fabric, analysis] = *document_->checked();
-    clearLayout(*problems_);
-    problemsHeading_->setText(analysis.problems.empty() ? tr("NO PROBLEMS")
-                                                        : tr("PROBLEMS %1").arg(analysis.problems.size()));
-    for (const Problem& problem : analysis.problems) {
-        QFrame* card = makeCard();
-        QLabel* dot = makeLabel("●");
-        dot->setAccessibleName(toQt(severities.of(problem.severity)));
-        dot->setToolTip(dot->accessibleName());
-        setTextColour(*dot, theme().of(problem.severity));
-        QToolButton* show = makeButton(tr("Show"), "link");
-        Selection devices;
-        for (const NodeIndex node : problem.devices) {
-            devices.devices.insert(fabric->nodes[node].id);
-        }
-        connect(show, &QToolButton::clicked, this, [this, devices] {
-            document_->select(devices);
-            Q_EMIT problemShown();
-        });
-        auto* layout = new QGridLayout(card);
-        layout->setContentsMargins(12, 9, 12, 8);
-        layout->setVerticalSpacing(2);
-        layout->setColumnStretch(1, 1);
-        layout->addWidget(dot, 0, 0, Qt::AlignTop);
-        layout->addWidget(makeWrappingLabel(toQt(problem.title)), 0, 1);
-        layout->addWidget(makeWrappingLabel(toQt(problem.consequence), "caption"), 1, 1);
-        layout->addWidget(show, 2, 1, Qt::AlignLeft);
-        problems_->addWidget(card);
     }
 }
 

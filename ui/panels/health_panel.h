@@ -1,4 +1,4 @@
-// The figures of one network, each with its working, and the design's problems.
+// The figures of one network, each with its working, and what failures have done to them.
 #pragma once
 
 #include "core/analysis/explanation.h"
@@ -7,7 +7,6 @@
 #include <QFrame>
 #include <QTimer>
 
-class QBoxLayout;
 class QLabel;
 class QToolButton;
 
@@ -17,8 +16,8 @@ class FigureCard : public QFrame {
     Q_OBJECT
 
 public:
-    FigureCard();
-
+    /// `valueRole` styles the figure.
+    explicit FigureCard(const char* valueRole = "figure");
     void present(const Figure& figure);
     /// Greys the figure until the next one is presented.
     void markOutdated();
@@ -44,23 +43,17 @@ public:
     void showCutWorking(bool shown);
 
 Q_SIGNALS:
-    /// The user has opened or closed the working of the GPU network's bisection.
+    /// The user has opened or closed the working of the bisection.
     void cutWorkingToggled(bool shown);
-    /// A problem's devices have been selected, and should be brought into view.
-    void problemShown();
+    void failuresRequested();
 
 private:
     void refresh();
-    void refreshNetworks();
-    void refreshProblems();
 
     Document* document_;
-    NetworkRole role_ = NetworkRole::Gpu;
     QLabel* heading_;
-    QBoxLayout* chips_;
-    std::array<FigureCard*, 3> cards_{};
-    QLabel* problemsHeading_;
-    QBoxLayout* problems_;
+    FigureCard* faults_;
+    std::array<FigureCard*, HopsFigure + 1> cards_{};
     QTimer outdated_;
 };
 

@@ -14,10 +14,10 @@
 namespace railyard {
 namespace {
 
-std::vector<const Part*> partsOfKind(PartKind kind, QStringList& names) {
+std::vector<const Part*> partsOfKind(const Catalog& catalog, PartKind kind, bool storage, QStringList& names) {
     std::vector<const Part*> parts;
-    for (const Part& part : builtInCatalog().parts) {
-        if (part.kind == kind) {
+    for (const Part& part : catalog.parts) {
+        if (part.kind == kind && part.isStorage() == storage) {
             parts.push_back(&part);
             names.append(toQt(part.name));
         }
@@ -43,17 +43,19 @@ Inspector::Inspector(Document& document, QWidget* parent)
     rows_->setColumnMinimumWidth(0, 84);
     rows_->setColumnStretch(1, 1);
     connect(&document, &Document::selectionChanged, this, &Inspector::rebuild);
+    connect(&document, &Document::catalogChanged, this, &Inspector::rebuild);
     connect(&document, &Document::designChanged, this, [this](EditKind kind) {
         if (kind != EditKind::Geometry) {
             rebuild();
         }
     });
     connect(&document, &Document::analysisChanged, this, [this] {
-        // Only a switch's rows read the analysis, and what is being typed must not be lost to it.
+        // Only the design's and a switch's rows read the analysis, and what is being typed must not be lost to it.
         const std::set<DeviceId>& devices = document_->selection().devices;
         const auto* typing = qobject_cast<QLineEdit*>(QApplication::focusWidget());
-        if (devices.size() == 1 && document_->design().partOf(*devices.begin()).kind == PartKind::Switch &&
-            !isAncestorOf(typing)) {
+        const bool isSwitch =
+            devices.size() == 1 && document_->design().partOf(*devices.begin()).kind == PartKind::Switch;
+        if ((isSwitch || document_->selection().empty()) && !isAncestorOf(typing)) {
             rebuild();
         }
     });
@@ -154,8 +156,20 @@ void Inspector::addStateRow(const Ids& ids, const std::set<double>& healths) {
 
 void Inspector::addDesignRows() {
     heading_->setText(tr("DESIGN"));
-    addField(tr("Target ratio"), formatRatio(document_->design().targets.oversubscription),
-             [](Draft& draft, const std::string& text) { draft.setTargets({.oversubscription = parseRatio(text)}); });
+    addField(tr("Target ratio"), formatRatio(document_->design().settings.targetRatio),
+             [](Draft& draft, const std::string& text) { draft.set(&Settings::targetRatio, parseRatio(text)); });
+    const Design& design = document_->design();
+    if (design.settings.upperTargetRatio || document_->fabric()->gpuNetwork().structure.tiers > 2) {
+        addField(
+            tr("At the spines"), formatRatio(design.settings.targetAt(2)),
+            [](Draft& draft, const std::string& text) { draft.set(&Settings::upperTargetRatio, parseRatio(text)); });
+    }
+    if (design.settings.sharp || std::ranges::any_of(design.parts(), [](const auto& own) {
+            return own.second.kind == PartKind::Switch && !own.second.ports().sharp.empty();
+        })) {
+        addChoice(tr("SHARP"), {tr("Off"), tr("Allowed")}, design.settings.sharp ? 1 : 0, {},
+                  [](Draft& draft, int index) { draft.set(&Settings::sharp, index == 1); });
+    }
 }
 
 void Inspector::addDeviceRows(const std::vector<DeviceId>& devices) {
@@ -173,22 +187,84 @@ void Inspector::addDeviceRows(const std::vector<DeviceId>& devices) {
     }
     if (alike && kind == PartKind::Server) {
         addServerRows(devices);
+        addDomainRow(devices);
     }
     std::set<double> healths;
     for (const DeviceId id : devices) {
         healths.insert(design.device(id).health);
     }
     addStateRow(devices, healths);
+    addMtuRow(devices);
     if (devices.size() == 1 && kind == PartKind::Server) {
-        const ServerSpec& spec = design.partOf(first).server();
-        addFact(tr("GPUs"), std::to_string(spec.gpus()) + " × " + spec.gpu.name);
-        if (spec.gpus() > 1) {
-            addFact(tr("NVLink"), formatByteRate(spec.nvlink) + tr(" a GPU, one way").toStdString());
-        }
-        addFact(tr("PCIe"), formatByteRate(spec.pcie) + tr(" a link, one way").toStdString());
+        addServerFacts(design.partOf(first).server());
     } else if (devices.size() == 1) {
         addSwitchRows(first);
     }
+}
+
+void Inspector::addMtuRow(const std::vector<DeviceId>& devices) {
+    static constexpr std::array sizes = {0, 1500, 2048, 4096, 8896, 9000, 9216};
+    std::set<int> own;
+    for (const DeviceId id : devices) {
+        own.insert(document_->design().device(id).mtu);
+    }
+    QStringList names;
+    for (const int size : sizes) {
+        names.append(size == 0 ? tr("Usual") : QString::number(size));
+    }
+    const auto found = std::ranges::find(sizes, *own.begin());
+    addChoice(tr("MTU"), names, own.size() == 1 && found != sizes.end() ? static_cast<int>(found - sizes.begin()) : -1,
+              own.size() == 1 ? QString::number(*own.begin()) : tr("several"), [devices](Draft& draft, int index) {
+                  for (const DeviceId id : devices) {
+                      setMtu(draft, id, sizes.at(index));
+                  }
+              });
+}
+
+void Inspector::addServerFacts(const ServerSpec& spec) {
+    if (spec.storage.positive()) {
+        addFact(tr("Throughput"), formatByteRate(spec.storage));
+    }
+    if (spec.gpus() > 0) {
+        addFact(tr("GPUs"), std::to_string(spec.gpus()) + " × " + spec.gpu.name);
+    }
+    if (spec.gpus() > 1) {
+        const QString direct =
+            spec.scaleUp == ScaleUp::Switched
+                ? QString()
+                : tr("; a %1 with no switch, %2 to each neighbour")
+                      .arg(toQt(scaleUps.of(spec.scaleUp)), toQt(formatByteRate(spec.betweenTwoGpus())));
+        addFact(spec.scaleUpName == ServerSpec().scaleUpName ? tr("NVLink") : tr("Scale-up"),
+                formatByteRate(spec.nvlink) + (tr(" a GPU, one way") + direct).toStdString());
+    }
+    if (!spec.nicsOnChip) {
+        addFact(tr("PCIe"), formatByteRate(spec.pcie) + tr(" a link, one way").toStdString());
+    }
+}
+
+void Inspector::addDomainRow(const std::vector<DeviceId>& servers) {
+    const Design& design = document_->design();
+    const int most = design.partOf(servers.front()).server().domainServers;
+    if (most == 1) {
+        return;
+    }
+    std::set<int> domains;
+    for (const DeviceId id : servers) {
+        domains.insert(design.device(id).domain);
+    }
+    int members = 0;
+    for (const Device& device : design.devices()) {
+        members += device.domain == *domains.begin() ? 1 : 0;
+    }
+    const QString now = domains.size() > 1
+                            ? tr("several")
+                            : tr("No. %1, of %2").arg(*domains.begin()).arg(toQt(counted(members, "server")));
+    QStringList choices = {tr("None")};
+    if (servers.size() > 1) {
+        choices.append(std::ssize(servers) <= most ? tr("These together") : tr("Each %1 together").arg(most));
+    }
+    addChoice(tr("Domain"), choices, domains == std::set{0} ? 0 : -1, now,
+              [servers, most](Draft& draft, int index) { formDomains(draft, servers, index == 0 ? 1 : most); });
 }
 
 void Inspector::addTypeRow(const std::vector<DeviceId>& devices) {
@@ -198,9 +274,9 @@ void Inspector::addTypeRow(const std::vector<DeviceId>& devices) {
         types.insert(document_->design().device(id).part);
     }
     QStringList names;
-    const std::vector<const Part*> parts = partsOfKind(first.kind, names);
+    const std::vector<const Part*> parts = partsOfKind(*document_->catalog(), first.kind, first.isStorage(), names);
     addChoice(tr("Type"), names, placeOf(parts, types), types.size() == 1 ? toQt(first.name) : tr("several"),
-              [devices, parts](Draft& draft, int index) {
+              [devices, parts, catalog = document_->catalog()](Draft& draft, int index) {
                   for (const DeviceId id : devices) {
                       swapPart(draft, id, *parts[index]);
                   }
@@ -223,14 +299,14 @@ void Inspector::addServerRows(const std::vector<DeviceId>& servers) {
         return;
     }
     QStringList names;
-    const std::vector<const Part*> nics = partsOfKind(PartKind::Nic, names);
+    const std::vector<const Part*> nics = partsOfKind(*document_->catalog(), PartKind::Nic, false, names);
     const QString times = slotCounts.size() == 1 ? QString("%1 × ").arg(*slotCounts.begin()) : QString();
     for (QString& name : names) {
         name.prepend(times);
     }
     const QString only = fitted.begin()->empty() ? tr("none") : times + toQt(design.parts().at(*fitted.begin()).name);
     addChoice(tr("GPU NICs"), names, placeOf(nics, fitted), fitted.size() == 1 ? only : tr("mixed"),
-              [servers, nics](Draft& draft, int index) {
+              [servers, nics, catalog = document_->catalog()](Draft& draft, int index) {
                   for (const DeviceId id : servers) {
                       for (int slot = 0; slot < draft.design().partOf(id).server().gpuSlots(); ++slot) {
                           fitNic(draft, id, *nics[index], slot);
@@ -242,6 +318,9 @@ void Inspector::addServerRows(const std::vector<DeviceId>& servers) {
 void Inspector::addSwitchRows(DeviceId id) {
     const PortCount ports = countPorts(document_->design(), id);
     addFact(tr("Ports"), tr("%1 of %2 in use").arg(ports.used).arg(ports.total).toStdString());
+    if (const std::string& sharp = document_->design().partOf(id).ports().sharp; !sharp.empty()) {
+        addFact(tr("SHARP"), sharp);
+    }
     if (document_->isChecking()) {
         return;
     }
@@ -284,6 +363,17 @@ void Inspector::addLinkRows(const std::vector<LinkId>& links) {
                      setLinkSpeed(draft, id, parseBandwidth(text));
                  }
              });
+    std::set<NetworkRole> networks;
+    for (const LinkId id : links) {
+        networks.insert(design.link(id).network);
+    }
+    addChoice(tr("Network"), {tr("GPU"), tr("Front end"), tr("Management")},
+              networks.size() == 1 ? static_cast<int>(first.network) : -1, tr("several"),
+              [links](Draft& draft, int index) {
+                  for (const LinkId id : links) {
+                      setNetwork(draft, id, static_cast<NetworkRole>(index));
+                  }
+              });
     addStateRow(links, healths);
 }
 

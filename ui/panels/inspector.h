@@ -24,6 +24,9 @@ private:
     void addDeviceRows(const std::vector<DeviceId>& devices);
     void addTypeRow(const std::vector<DeviceId>& devices);
     void addServerRows(const std::vector<DeviceId>& servers);
+    void addDomainRow(const std::vector<DeviceId>& servers);
+    void addMtuRow(const std::vector<DeviceId>& devices);
+    void addServerFacts(const ServerSpec& spec);
     void addSwitchRows(DeviceId id);
     void addLinkRows(const std::vector<LinkId>& links);
     template <class Ids>

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "ui/canvas/palette_item.h"
+#include "ui/document/document.h"
 
 #include <QWidget>
+
+class QLineEdit;
 
 namespace railyard {
 
@@ -13,16 +16,21 @@ class Palette : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Palette(QWidget* parent = nullptr);
+    explicit Palette(Document& document, QWidget* parent = nullptr);
 
 Q_SIGNALS:
     /// By double click or Enter, for those who cannot or would rather not drag.
     void chosen(const railyard::PaletteItem& item);
+    void partsRequested();
 
 private:
-    void filter(const QString& text);
+    void fill();
+    void filter();
 
+    Document* document_;
+    QLineEdit* search_;
     PaletteList* list_;
+    QStringList unfolded_; ///< Headings.
 };
 
 } // namespace railyard

@@ -1,8 +1,10 @@
 #include "ui/panels/widgets.h"
 
 #include <QAbstractItemView>
+#include <QHeaderView>
 #include <QLayout>
 #include <QStyledItemDelegate>
+#include <QTableWidget>
 
 namespace railyard {
 
@@ -44,8 +46,52 @@ QComboBox* makeCombo(const QString& name, const QStringList& items) {
     combo->setItemDelegate(new QStyledItemDelegate(combo));
     combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     combo->view()->setTextElideMode(Qt::ElideNone);
+    combo->setMaxVisibleItems(24);
     combo->addItems(items);
     return combo;
+}
+
+QSpinBox* makeCount(int least, int most, int value, const QString& wordsForLeast) {
+    auto* spin = new QSpinBox;
+    spin->setRange(least, most);
+    spin->setValue(value);
+    spin->setSpecialValueText(wordsForLeast);
+    return spin;
+}
+
+QTableWidget* makeTable(const QString& name) {
+    auto* table = new QTableWidget;
+    table->setAccessibleName(name);
+    table->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setShowGrid(false);
+    table->setWordWrap(false);
+    table->verticalHeader()->hide();
+    table->horizontalHeader()->setStretchLastSection(true);
+    table->horizontalHeader()->setSectionsClickable(false);
+    table->horizontalHeader()->setHighlightSections(false);
+    return table;
+}
+
+void fillTable(QTableWidget& table, const std::vector<std::vector<std::string>>& rows,
+               const std::set<int>& numberColumns) {
+    table.clear();
+    table.setColumnCount(static_cast<int>(rows.front().size()));
+    table.setRowCount(static_cast<int>(rows.size()) - 1);
+    for (int row = 0; row < std::ssize(rows); ++row) {
+        for (int column = 0; column < table.columnCount(); ++column) {
+            auto* cell = new QTableWidgetItem(QString::fromStdString(rows[row][column]));
+            cell->setTextAlignment(Qt::AlignVCenter |
+                                   (numberColumns.contains(column) ? Qt::AlignRight : Qt::AlignLeft));
+            if (row == 0) {
+                table.setHorizontalHeaderItem(column, cell);
+            } else {
+                table.setItem(row - 1, column, cell);
+            }
+        }
+    }
+    table.resizeColumnsToContents();
 }
 
 void setTextColour(QLabel& label, const QColor& colour) {

@@ -3,7 +3,12 @@
 
 #include <QComboBox>
 #include <QLabel>
+#include <QSpinBox>
 #include <QToolButton>
+
+#include <set>
+
+class QTableWidget;
 
 namespace railyard {
 
@@ -14,6 +19,13 @@ QToolButton* makeButton(const QString& text, const char* role);
 QFrame* makeCard();
 /// `name` is for screen readers and the tooltip.
 QComboBox* makeCombo(const QString& name, const QStringList& items = {});
+/// `wordsForLeast` stands in the box for the least value.
+QSpinBox* makeCount(int least, int most, int value, const QString& wordsForLeast = {});
+/// Read-only, with whole rows selected.
+QTableWidget* makeTable(const QString& name);
+/// The first row is the header. Columns of numbers are aligned right.
+void fillTable(QTableWidget& table, const std::vector<std::vector<std::string>>& rows,
+               const std::set<int>& numberColumns = {});
 void setTextColour(QLabel& label, const QColor& colour);
 /// Hides a layout's widgets at once, and deletes them once any signal that they are sending has returned.
 void clearLayout(QLayout& layout);

@@ -1,6 +1,7 @@
 #include "ui/window/design_files.h"
 
 #include "core/base/error.h"
+#include "core/generate/samples.h"
 #include "core/io/design_file.h"
 #include "core/io/import/import.h"
 #include "ui/theme/text.h"
@@ -10,9 +11,12 @@
 #include <QCoreApplication>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QSettings>
 
 namespace railyard {
 namespace {
+
+constexpr const char* recentKey = "recentDesigns";
 
 bool isDesignFile(const QString& path) {
     QFile file(path);
@@ -35,8 +39,21 @@ QWidget* DesignFiles::window() const {
     return banner_->window();
 }
 
-QStringList DesignFiles::sampleNames() {
-    return QDir(":/samples").entryList().replaceInStrings(".railyard", "");
+QStringList DesignFiles::recentPaths() {
+    QStringList paths = QSettings().value(recentKey).toStringList();
+    paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+    return paths;
+}
+
+void DesignFiles::setFile(const QString& path, const QString& title) {
+    constexpr int mostRecent = 8;
+    path_ = path;
+    title_ = title;
+    if (!path.isEmpty()) {
+        QStringList paths = QStringList{path} + recentPaths();
+        paths.removeDuplicates();
+        QSettings().setValue(recentKey, paths.mid(0, mostRecent));
+    }
 }
 
 void DesignFiles::adopt(Arrival arrival) {
@@ -44,14 +61,14 @@ void DesignFiles::adopt(Arrival arrival) {
     if (!mayDiscard()) {
         return;
     }
-    path_ = arrival.path;
-    title_ = arrival.title;
+    setFile(arrival.path, arrival.title);
     document_->replace(std::move(arrival.design), !arrival.worthSaving);
     Q_EMIT arrived(arrival.notes);
     Q_EMIT titleChanged();
 }
 
 void DesignFiles::bringIn(const QString& activity, std::function<Arrival()> read) {
+    Q_EMIT arriving();
     banner_->showNotice(activity);
     reading_.start([read = std::move(read)](const std::stop_token&) { return read(); },
                    [this](Arrival arrival) { adopt(std::move(arrival)); });
@@ -59,41 +76,36 @@ void DesignFiles::bringIn(const QString& activity, std::function<Arrival()> read
 
 void DesignFiles::newBlank() {
     reading_.cancel();
+    Q_EMIT arriving();
     adopt({.title = tr("Untitled")});
 }
 
-void DesignFiles::generate(const FabricRequest& request) {
-    bringIn(tr("Building the fabric…"), [request] {
-        return Arrival{.design = topology("rail-optimized").build(request, builtInCatalog()),
-                       .title = tr("Untitled"),
-                       .worthSaving = true};
+void DesignFiles::generate(const Topology& topology, const FabricRequest& request) {
+    bringIn(tr("Building the fabric…"), [&topology, request, catalog = document_->catalog()] {
+        return Arrival{.design = topology.build(request, *catalog), .title = tr("Untitled"), .worthSaving = true};
     });
 }
 
 void DesignFiles::openSample(const QString& name) {
-    bringIn(tr("Opening %1…").arg(name), [name] {
-        QFile file(":/samples/" + name + ".railyard");
-        if (!file.open(QIODevice::ReadOnly)) {
-            fail("there is no sample named '{}'", name.toStdString());
-        }
-        return Arrival{.design = readDesign(file.readAll().toStdString()), .title = name};
-    });
+    bringIn(tr("Opening %1…").arg(name),
+            [name] { return Arrival{.design = sample(name.toStdString()).build(), .title = name}; });
 }
 
 void DesignFiles::open(const QString& path) {
     const QFileInfo file(path);
     folder_ = file.absolutePath();
-    bringIn(tr("Opening %1…").arg(file.fileName()), [path = file.absoluteFilePath(), title = file.completeBaseName()] {
-        if (isDesignFile(path)) {
-            return Arrival{.design = loadDesign(toPath(path)), .title = title, .path = path};
-        }
-        Imported imported = importFile(toPath(path), {}, builtInCatalog());
-        Arrival arrival{.design = std::move(imported.design), .title = title, .worthSaving = true};
-        for (const std::string& note : imported.notes) {
-            arrival.notes.append(toQt(note));
-        }
-        return arrival;
-    });
+    bringIn(tr("Opening %1…").arg(file.fileName()),
+            [path = file.absoluteFilePath(), title = file.completeBaseName(), catalog = document_->catalog()] {
+                if (isDesignFile(path)) {
+                    return Arrival{.design = loadDesign(toPath(path)), .title = title, .path = path};
+                }
+                Imported imported = importFile(toPath(path), {}, *catalog);
+                Arrival arrival{.design = std::move(imported.design), .title = title, .worthSaving = true};
+                for (const std::string& note : imported.notes) {
+                    arrival.notes.append(toQt(note));
+                }
+                return arrival;
+            });
 }
 
 bool DesignFiles::saveTo(const QString& path) {
@@ -104,8 +116,7 @@ bool DesignFiles::saveTo(const QString& path) {
         return false;
     }
     const QFileInfo file(path);
-    path_ = file.absoluteFilePath();
-    title_ = file.completeBaseName();
+    setFile(file.absoluteFilePath(), file.completeBaseName());
     document_->undoStack().setClean();
     banner_->showBriefly(tr("Saved %1").arg(file.fileName()));
     Q_EMIT titleChanged();
@@ -124,9 +135,9 @@ void DesignFiles::exportTo(const ExportFormat& format, const QString& path) {
 }
 
 void DesignFiles::askToGenerate() {
-    auto* dialog = new NewFabricDialog(window());
+    auto* dialog = new NewFabricDialog(document_->catalog(), window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { generate(dialog->request()); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { generate(dialog->chosen(), dialog->request()); });
     dialog->open();
 }
 

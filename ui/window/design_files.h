@@ -17,7 +17,7 @@ public:
     DesignFiles(Document& document, Banner& banner);
 
     void newBlank();
-    void generate(const FabricRequest& request);
+    void generate(const Topology& topology, const FabricRequest& request);
     void openSample(const QString& name);
     /// A design; or anything that can be imported, which then has no file of its own yet.
     void open(const QString& path);
@@ -39,10 +39,13 @@ public:
     QString title() const { return title_; }
     bool isBusy() const { return reading_.isRunning() || exporting_.isRunning(); }
 
-    static QStringList sampleNames();
+    /// The designs last opened or saved that still exist, the latest first.
+    static QStringList recentPaths();
 
 Q_SIGNALS:
     void titleChanged();
+    /// Another design is on its way.
+    void arriving();
     /// Another design is open. The notes say what an import assumed.
     void arrived(const QStringList& notes);
 
@@ -57,6 +60,7 @@ private:
 
     void bringIn(const QString& activity, std::function<Arrival()> read);
     void adopt(Arrival arrival);
+    void setFile(const QString& path, const QString& title);
     QString askForTarget(const QString& caption, const QString& filter, const QString& suffix);
     QWidget* window() const;
 

@@ -1,34 +1,41 @@
 #include "ui/window/main_window.h"
 
+#include "core/base/error.h"
+#include "ui/canvas/network_chips.h"
 #include "ui/panels/health_panel.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/palette.h"
+#include "ui/panels/path_panel.h"
+#include "ui/panels/problems_panel.h"
 #include "ui/panels/scenario_panel.h"
+#include "ui/theme/text.h"
 #include "ui/window/banner.h"
+#include "ui/window/failure_dialog.h"
+#include "ui/window/fault_actions.h"
+#include "ui/window/grow_dialog.h"
+#include "ui/window/start_page.h"
 
 #include <QActionGroup>
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QDockWidget>
-#include <QFileInfo>
+#include <QMenu>
 #include <QMimeData>
 #include <QScreen>
 #include <QScrollArea>
-#include <QSettings>
 #include <QSplitter>
+#include <QStackedWidget>
+#include <QToolBar>
 #include <QToolButton>
 
 namespace railyard {
-namespace {
 
-constexpr const char* lastDesignKey = "lastDesign";
-
-} // namespace
-
-MainWindow::MainWindow()
-    : canvas_(new Canvas(document_, playback_)), banner_(new Banner(canvas_)), files_(document_, *banner_),
-      health_(new HealthPanel(document_)), inspector_(new Inspector(document_)),
-      scenario_(new ScenarioPanel(document_, playback_)) {
+MainWindow::MainWindow(const QString& ownPartsPath)
+    : ownParts_(document_, ownPartsPath), canvas_(new Canvas(document_, playback_)), banner_(new Banner(canvas_)),
+      files_(document_, *banner_), health_(new HealthPanel(document_)), problems_(new ProblemsPanel(document_)),
+      path_(new PathPanel(document_)), inspector_(new Inspector(document_)),
+      scenario_(new ScenarioPanel(document_, playback_)), faults_(new FaultActions(document_, this)),
+      start_(new StartPage(files_)) {
     addPanels();
     addMenus();
     setAcceptDrops(true);
@@ -36,10 +43,9 @@ MainWindow::MainWindow()
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize()));
     canvas_->setFocus();
 
-    connect(&files_, &DesignFiles::titleChanged, this, [this] {
-        updateTitle();
-        QSettings().setValue(lastDesignKey, files_.path());
-    });
+    connect(&files_, &DesignFiles::titleChanged, this, &MainWindow::updateTitle);
+    connect(&files_, &DesignFiles::arriving, this, [this] { showEditor(true); });
+    connect(start_, &StartPage::dismissed, this, [this] { showEditor(true); });
     connect(&document_.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::updateTitle);
     connect(&document_, &Document::replaced, this, [this] {
         health_->showCutWorking(false);
@@ -47,7 +53,9 @@ MainWindow::MainWindow()
     });
     connect(&document_, &Document::refused, banner_, &Banner::showError);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &QWidget::hide);
-    connect(health_, &HealthPanel::problemShown, canvas_, &Canvas::fitSelection);
+    connect(problems_, &ProblemsPanel::problemShown, canvas_, &Canvas::fitSelection);
+    connect(path_, &PathPanel::pathFound, canvas_, &Canvas::setPath);
+    connect(health_, &HealthPanel::failuresRequested, this, &MainWindow::showFailures);
     connect(health_, &HealthPanel::cutWorkingToggled, this, [this](bool shown) {
         const ColourBy otherwise = playback_.isShowing() ? ColourBy::Load : ColourBy::Rail;
         setColourBy(shown ? ColourBy::Cut : otherwise);
@@ -61,6 +69,11 @@ MainWindow::MainWindow()
     });
     setColourBy(ColourBy::Rail);
     updateTitle();
+    try {
+        ownParts_.load();
+    } catch (const Error& error) {
+        banner_->showError(tr("Your own parts could not be read.") + "\n" + asSentence(error.what()));
+    }
 }
 
 MainWindow::~MainWindow() {
@@ -70,6 +83,8 @@ MainWindow::~MainWindow() {
     if (QWidget* focused = focusWidget()) {
         focused->blockSignals(true);
     }
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete faults_;
     delete side_;
     delete centralWidget();
 }
@@ -97,15 +112,22 @@ void MainWindow::addPanels() {
     middle->setCollapsible(0, false);
     middle->setStretchFactor(0, 1);
     middle->setSizes({1000, screen()->availableSize().height() >= 900 ? 316 : 1});
-    setCentralWidget(middle);
+    pages_ = new QStackedWidget;
+    pages_->addWidget(middle);
+    pages_->addWidget(start_);
+    setCentralWidget(pages_);
+    (new NetworkChips(document_, canvas_))->stackUnder(banner_);
 
-    auto* palette = new Palette;
+    auto* palette = new Palette(document_);
+    connect(palette, &Palette::partsRequested, this, &MainWindow::showParts);
     connect(palette, &Palette::chosen, canvas_, &Canvas::place);
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(12, 8, 12, 12);
     layout->setSpacing(16);
     layout->addWidget(health_);
+    layout->addWidget(problems_);
+    layout->addWidget(path_);
     layout->addWidget(inspector_);
     layout->addStretch();
     side_ = new QScrollArea;
@@ -123,17 +145,31 @@ void MainWindow::addPanels() {
     }
 }
 
-void MainWindow::resume() {
-    const QVariant last = QSettings().value(lastDesignKey);
-    if (!last.isValid()) {
-        files_.openSample("two-units");
-    } else if (QFileInfo::exists(last.toString())) {
-        files_.open(last.toString());
+void MainWindow::showStartPage() {
+    playback_.stop();
+    start_->prepare(document_.design().devices().empty() ? QString() : files_.title());
+    showEditor(false);
+}
+
+void MainWindow::showEditor(bool shown) {
+    for (QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (qobject_cast<QDockWidget*>(child) != nullptr || qobject_cast<QToolBar*>(child) != nullptr) {
+            child->setVisible(shown);
+        }
     }
+    for (QMenu* menu : editorMenus_) {
+        menu->setEnabled(shown);
+    }
+    pages_->setCurrentIndex(shown ? 0 : 1);
+    (shown ? static_cast<QWidget*>(canvas_) : start_)->setFocus();
 }
 
 bool MainWindow::isSettled() const {
-    return !files_.isBusy() && canvas_->scene().isCurrent() && !scenario_->isRunning();
+    const auto* failures = findChild<FailureDialog*>();
+    const auto* growth = findChild<GrowDialog*>();
+    return !files_.isBusy() && canvas_->scene().isCurrent() && !scenario_->isRunning() && !path_->isRunning() &&
+           !start_->isDrawing() && (failures == nullptr || !failures->isRunning()) &&
+           (growth == nullptr || !growth->isRunning());
 }
 
 void MainWindow::updateTitle() {

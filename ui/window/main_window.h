@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/canvas/canvas.h"
+#include "ui/document/own_parts.h"
 #include "ui/window/design_files.h"
 
 #include <QMainWindow>
@@ -9,11 +10,16 @@
 class QActionGroup;
 class QMenu;
 class QScrollArea;
+class QStackedWidget;
 class QToolButton;
 
 namespace railyard {
 
+class FaultActions;
 class HealthPanel;
+class PathPanel;
+class ProblemsPanel;
+class StartPage;
 class Inspector;
 class ScenarioPanel;
 
@@ -21,11 +27,12 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow();
+    /// `ownPartsPath` is the file of the user's own parts.
+    explicit MainWindow(const QString& ownPartsPath = {});
     ~MainWindow() override;
 
-    /// Opens the design that was open last; or, the first time, a sample.
-    void resume();
+    /// In place of the editor, until a design is chosen.
+    void showStartPage();
 
     Document& document() { return document_; }
     Playback& playback() { return playback_; }
@@ -41,6 +48,7 @@ protected:
 
 private:
     void addPanels();
+    void showEditor(bool shown);
     void updateTitle();
     void setColourBy(ColourBy colourBy);
     // menus.cpp
@@ -48,17 +56,28 @@ private:
     QList<QAction*> addFileMenu(QMenu* exports);
     QList<QAction*> addEditMenu();
     void addViewMenu(QMenu* colours);
+    void addDesignMenu();
     void addHelpMenu();
+    void showParts();
+    void showFailures();
+    void askToGrow();
 
     Document document_;
+    OwnParts ownParts_;
     Playback playback_;
     Canvas* canvas_;
     Banner* banner_;
     DesignFiles files_;
     HealthPanel* health_;
+    ProblemsPanel* problems_;
+    PathPanel* path_;
     Inspector* inspector_;
     ScenarioPanel* scenario_;
+    FaultActions* faults_;
+    StartPage* start_;
+    QStackedWidget* pages_ = nullptr;
     QScrollArea* side_ = nullptr;
+    QList<QMenu*> editorMenus_; ///< Of no use on the start page.
     QActionGroup* colourActions_ = nullptr;
     QToolButton* colourButton_ = nullptr;
     bool showingReplay_ = false;

@@ -1,10 +1,17 @@
 // The window's actions: all of them in the menu bar with their shortcuts, and the common ones on the tool bar.
+#include "core/generate/samples.h"
 #include "core/model/device_edits.h"
+#include "ui/canvas/network_chips.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/scenario_panel.h"
 #include "ui/panels/widgets.h"
+#include "ui/theme/text.h"
 #include "ui/window/banner.h"
+#include "ui/window/failure_dialog.h"
+#include "ui/window/fault_actions.h"
+#include "ui/window/grow_dialog.h"
 #include "ui/window/main_window.h"
+#include "ui/window/parts_dialog.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -51,7 +58,12 @@ void MainWindow::addMenus() {
     bar->addActions(addFileMenu(exports));
     bar->addActions(addEditMenu());
     addViewMenu(colours);
+    addDesignMenu();
     menuBar()->addMenu(tr("&Play"))->addActions(scenario_->playbackActions());
+    for (const QAction* title : menuBar()->actions().mid(1)) {
+        editorMenus_.append(title->menu());
+    }
+    editorMenus_.append(exports);
     addHelpMenu();
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -66,9 +78,11 @@ QList<QAction*> MainWindow::addFileMenu(QMenu* exports) {
     QAction* blank = menu->addAction(tr("&Blank"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, &files_, &DesignFiles::newBlank);
     QAction* open = menu->addAction(tr("&Open…"), QKeySequence::Open, &files_, &DesignFiles::askToOpen);
     open->setIconText(tr("Open"));
-    QMenu* samples = menu->addMenu(tr("Sa&mples"));
-    for (const QString& name : DesignFiles::sampleNames()) {
-        samples->addAction(name, this, [this, name] { files_.openSample(name); });
+    QAction* start = menu->addAction(tr("Start &page"), Qt::ALT | Qt::Key_Home, this, &MainWindow::showStartPage);
+    start->setIconText(tr("Samples"));
+    QMenu* sampleMenu = menu->addMenu(tr("Sa&mples"));
+    for (const Sample& entry : samples()) {
+        sampleMenu->addAction(toQt(entry.title), this, [this, &entry] { files_.openSample(toQt(entry.id)); });
     }
     menu->addSeparator();
     // Moving the focus commits what is being typed in the inspector.
@@ -89,7 +103,7 @@ QList<QAction*> MainWindow::addFileMenu(QMenu* exports) {
     menu->addMenu(exports);
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-    return {generate, blank, open, save};
+    return {generate, start, blank, open, save};
 }
 
 QList<QAction*> MainWindow::addEditMenu() {
@@ -119,6 +133,9 @@ QList<QAction*> MainWindow::addEditMenu() {
         remove->setEnabled(!document_.selection().empty());
     };
     connect(&document_, &Document::selectionChanged, this, follow);
+    connect(canvas_, &Canvas::menuRequested, this, [this, rename, remove](QPoint at) {
+        faults_->popUp(at, {rename, remove});
+    });
     follow();
     return {undo, redo};
 }
@@ -142,6 +159,55 @@ void MainWindow::addViewMenu(QMenu* colours) {
         colourActions_->addAction(action);
     }
     menu->addMenu(colours);
+    QMenu* networks = menu->addMenu(tr("&Network"));
+    for (const NetworkRole role : {NetworkRole::Gpu, NetworkRole::Storage, NetworkRole::Management}) {
+        QAction* action = networks->addAction(NetworkChips::titleOf(role),
+                                              QKeySequence(QString("Alt+%1").arg(static_cast<int>(role) + 1)), this,
+                                              [this, role] { document_.showNetwork(role); });
+        const auto follow = [this, action, role] {
+            action->setEnabled(std::ranges::count(document_.fabric()->networks, role, &Network::role) > 0);
+        };
+        connect(&document_, &Document::fabricChanged, this, follow);
+        follow();
+    }
+}
+
+void MainWindow::addDesignMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Design"));
+    menu->addAction(tr("&Grow…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this, &MainWindow::askToGrow);
+    menu->addAction(tr("&Parts…"), this, &MainWindow::showParts);
+    menu->addSeparator();
+    faults_->addTo(*menu);
+    menu->addAction(tr("Failure &table…"), Qt::CTRL | Qt::Key_T, this, &MainWindow::showFailures);
+}
+
+void MainWindow::askToGrow() {
+    auto* dialog = new GrowDialog(document_, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &GrowDialog::grown, this, [this](const QString& summary) {
+        banner_->showBriefly(summary);
+        canvas_->fitAll();
+    });
+    dialog->open();
+}
+
+void MainWindow::showParts() {
+    auto* dialog = new PartsDialog(document_, ownParts_, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+void MainWindow::showFailures() {
+    auto* dialog = findChild<FailureDialog*>();
+    if (dialog == nullptr) {
+        dialog = new FailureDialog(document_, this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        connect(dialog, &FailureDialog::failureShown, canvas_, &Canvas::fitSelection);
+        // Over the scenario panel, which leaves the canvas in view.
+        dialog->move(mapToGlobal(QPoint((width() - dialog->width()) / 2, height() - dialog->height() - 32)));
+    }
+    dialog->show();
+    dialog->raise();
 }
 
 void MainWindow::addHelpMenu() {
@@ -151,6 +217,7 @@ void MainWindow::addHelpMenu() {
             tr("Build: drag in servers, drop All rails on them, then Spine layer on the leaves.\n"
                "Link: drag one device onto another. Move: drag it to an empty place.\n"
                "Select: click, Shift-click, or drag a box. Clicking a rail selects its leaves and links.\n"
+               "Break: right-click a device or link. Paths: click a GPU, and Shift-click one of another server.\n"
                "Pan: hold Space and drag, drag with the middle button, or scroll. Zoom: Ctrl and the wheel."));
     });
     menu->addAction(tr("&About"), this, [this] {

@@ -1,0 +1,39 @@
+// The paths between two GPUs. It shows while two GPU servers are selected.
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/document/job.h"
+
+#include <QWidget>
+
+#include <array>
+#include <set>
+
+class QComboBox;
+class QGridLayout;
+class QLabel;
+
+namespace railyard {
+
+class PathPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PathPanel(Document& document, QWidget* parent = nullptr);
+    bool isRunning() const { return searching_.isRunning(); }
+
+Q_SIGNALS:
+    /// The links of the shortest paths; none when there is nothing to show.
+    void pathFound(const std::set<railyard::LinkId>& links);
+
+private:
+    void refresh();
+
+    Document* document_;
+    std::array<QLabel*, 2> names_{};
+    std::array<QComboBox*, 2> gpus_{};
+    QGridLayout* facts_;
+    Job searching_;
+};
+
+} // namespace railyard

@@ -1,0 +1,140 @@
+#include "ui/panels/problems_panel.h"
+
+#include "core/analysis/waivers.h"
+#include "ui/panels/widgets.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
+
+#include <QBoxLayout>
+#include <QGridLayout>
+#include <QLineEdit>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+ProblemsPanel::ProblemsPanel(Document& document, QWidget* parent)
+    : QWidget(parent), document_(&document), heading_(makeLabel({}, "heading")), more_(makeButton({}, "link")),
+      cards_(new QVBoxLayout) {
+    heading_->setAccessibleName(tr("Problems"));
+    more_->setAccessibleName(tr("Notes and waived findings"));
+    more_->setCheckable(true);
+    auto* top = new QHBoxLayout;
+    top->addWidget(heading_, 1);
+    top->addWidget(more_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(8);
+    layout->addLayout(top);
+    layout->addLayout(cards_);
+    connect(more_, &QToolButton::toggled, this, &ProblemsPanel::refresh);
+    connect(&document, &Document::analysisChanged, this, &ProblemsPanel::refresh);
+    refresh();
+}
+
+void ProblemsPanel::answer(const QString& label, const Document::Editor& editor) {
+    if (document_->isChecking()) {
+        Q_EMIT document_->refused(tr("The design has changed, and is being checked again. Try once that is done."));
+    } else {
+        document_->edit(label, editor);
+    }
+}
+
+void ProblemsPanel::refresh() {
+    shown_ = document_->checked();
+    const Analysis& analysis = shown_->analysis;
+    clearLayout(*cards_);
+    const auto notes = std::ranges::count(analysis.problems, Severity::Note, &Problem::severity);
+    const auto serious = std::ssize(analysis.problems) - notes;
+    heading_->setText(serious == 0 ? tr("NO PROBLEMS") : tr("PROBLEMS %1").arg(serious));
+    QStringList folded;
+    if (notes > 0) {
+        folded.append(toQt(counted(notes, "note")));
+    }
+    if (!analysis.waived.empty()) {
+        folded.append(tr("%1 waived").arg(analysis.waived.size()));
+    }
+    more_->setText((more_->isChecked() ? tr("Hide %1") : tr("Show %1")).arg(folded.join(", ")));
+    more_->setVisible(!folded.isEmpty());
+    for (const auto* problems : {&analysis.problems, &analysis.waived}) {
+        for (const Problem& problem : *problems) {
+            if (more_->isChecked() || (problem.severity != Severity::Note && !problem.waiver)) {
+                cards_->addWidget(makeCardFor(problem));
+            }
+        }
+    }
+}
+
+QWidget* ProblemsPanel::makeCardFor(const Problem& problem) {
+    QFrame* card = makeCard();
+    QLabel* dot = makeLabel(problem.waiver ? "○" : "●");
+    dot->setAccessibleName(toQt(severities.of(problem.severity)));
+    dot->setToolTip(dot->accessibleName() + ": " + toQt(problem.rule));
+    setTextColour(*dot, problem.waiver ? theme().muted : theme().of(problem.severity));
+    auto* reason = new QLineEdit;
+    reason->setPlaceholderText(tr("Why is this acceptable? Then Enter"));
+    reason->setAccessibleName(tr("Reason"));
+    reason->setProperty("role", "inset");
+
+    auto* links = new QHBoxLayout;
+    links->setSpacing(12);
+    // Each button keeps the analysis that its problem belongs to alive.
+    const auto addLink = [&](const QString& text, const QString& name, auto act) {
+        QToolButton* button = makeButton(QString(text).replace("&", "&&"), "link");
+        button->setAccessibleName(name + " " + toQt(problem.rule));
+        connect(button, &QToolButton::clicked, this, [act, checked = shown_] { act(*checked->fabric); });
+        links->addWidget(button);
+    };
+    addLink(tr("Show"), tr("Show"), [this, &problem](const Fabric& fabric) {
+        Selection selection;
+        for (const NodeIndex node : problem.devices) {
+            selection.devices.insert(fabric.nodes[node].id);
+        }
+        document_->showNetwork(problem.network);
+        document_->select(selection);
+        Q_EMIT problemShown();
+    });
+    for (const Fix& fix : problem.fixes) {
+        addLink(fontMetrics().elidedText(toQt(fix.label), Qt::ElideRight, 180), tr("Fix"),
+                [this, &fix](const Fabric&) { answer(toQt(fix.label), fix.apply); });
+    }
+    if (problem.waiver) {
+        addLink(tr("Withdraw the waiver"), tr("Withdraw"), [this, &problem](const Fabric& fabric) {
+            answer(tr("Withdraw waiver"), [&](Draft& draft) { withdrawWaiver(draft, fabric, problem); });
+        });
+    } else {
+        addLink(tr("Waive"), tr("Waive"), [reason](const Fabric&) {
+            reason->setVisible(reason->isHidden());
+            reason->setFocus();
+        });
+    }
+    links->addStretch();
+    connect(reason, &QLineEdit::returnPressed, this, [this, reason, &problem, checked = shown_] {
+        answer(tr("Waive"),
+               [&](Draft& draft) { waive(draft, *checked->fabric, problem, reason->text().toStdString()); });
+    });
+
+    auto* layout = new QGridLayout(card);
+    layout->setContentsMargins(12, 9, 8, 8);
+    layout->setVerticalSpacing(2);
+    layout->setColumnStretch(1, 1);
+    layout->addWidget(dot, 0, 0, Qt::AlignTop);
+    layout->addWidget(makeWrappingLabel(toQt(problem.title)), 0, 1);
+    layout->addWidget(
+        makeWrappingLabel(problem.waiver ? tr("Waived: %1").arg(toQt(*problem.waiver)) : toQt(problem.consequence),
+                          "caption"),
+        1, 1);
+    std::vector<NodeIndex> first(problem.devices.begin(),
+                                 problem.devices.begin() + std::min<std::ptrdiff_t>(2, std::ssize(problem.devices)));
+    std::vector<std::string> names = shown_->fabric->namesOf(first);
+    names.resize(problem.devices.size());
+    layout->addWidget(makeWrappingLabel(toQt(listed(names, names.size() == 3 ? 2 : 3)), "caption"), 2, 1);
+    layout->addLayout(links, 3, 1);
+    layout->addWidget(reason, 4, 1);
+    reason->hide();
+    return card;
+}
+
+} // namespace railyard

@@ -1,0 +1,106 @@
+#include "ui/window/grow_dialog.h"
+
+#include "core/base/limits.h"
+#include "core/generate/growth.h"
+#include "core/io/csv_table.h"
+#include "ui/canvas/server_groups.h"
+#include "ui/panels/widgets.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QPushButton>
+#include <QTableWidget>
+
+#include <algorithm>
+#include <sstream>
+#include <stop_token>
+
+namespace railyard {
+
+GrowDialog::GrowDialog(Document& document, QWidget* parent)
+    : QDialog(parent), document_(&document), summary_(makeWrappingLabel()), moves_(makeTable(tr("Links that move"))) {
+    setWindowTitle(tr("Grow the fabric"));
+    const int now = wiredGpuServers(document.design());
+    servers_ = makeCount(1, limits::devices / 2, std::max(1, 2 * now));
+    servers_->setAccessibleName(tr("Servers"));
+    summary_->setAccessibleName(tr("Growth"));
+    auto* top = new QHBoxLayout;
+    top->addWidget(makeLabel(tr("Grow from %1 to").arg(toQt(counted(now, "GPU server")))));
+    top->addWidget(servers_);
+    top->addStretch();
+    auto* buttons = new QDialogButtonBox;
+    copy_ = buttons->addButton(tr("Copy the list"), QDialogButtonBox::ResetRole);
+    grow_ = buttons->addButton(tr("Grow"), QDialogButtonBox::AcceptRole);
+    buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole);
+    grow_->setDefault(true);
+    moves_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(20, 20, 20, 16);
+    layout->setSpacing(12);
+    layout->addLayout(top);
+    layout->addWidget(summary_);
+    layout->addWidget(moves_, 1);
+    layout->addWidget(makeWrappingLabel(tr("Names, edits and all other links stay as they are."), "caption"));
+    layout->addWidget(buttons);
+    resize(620, 480);
+    connect(buttons, &QDialogButtonBox::accepted, this, &GrowDialog::grow);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(copy_, &QPushButton::clicked, this, [this] {
+        std::ostringstream text;
+        for (const CsvRow& row : rows_) {
+            writeCsvRow(text, row);
+        }
+        QGuiApplication::clipboard()->setText(toQt(text.str()));
+    });
+    connect(servers_, &QSpinBox::valueChanged, this, &GrowDialog::preview);
+    connect(&planning_, &Job::failed, this, [this](const QString& message) {
+        summary_->setText(asSentence(message));
+        setTextColour(*summary_, theme().error);
+    });
+    servers_->selectAll();
+    preview();
+}
+
+void GrowDialog::preview() {
+    constexpr std::ptrdiff_t mostRowsShown = 5000;
+    grow_->setEnabled(false);
+    copy_->setEnabled(false);
+    summary_->setText(tr("Working it out…"));
+    setTextColour(*summary_, theme().muted);
+    fillTable(*moves_, Growth().table());
+    planning_.start(
+        [design = document_->design(), catalog = document_->catalog(),
+         servers = servers_->value()](const std::stop_token&) {
+            Draft draft(design, *catalog);
+            return growTo(draft, servers);
+        },
+        [this](const Growth& growth) {
+            rows_ = growth.table();
+            const bool cutShort = std::ssize(rows_) > mostRowsShown + 1;
+            summary_->setText(toQt(growth.summary()) +
+                              (cutShort ? " " + tr("The first are shown; a copy has them all.") : QString()));
+            setTextColour(*summary_, theme().text);
+            fillTable(*moves_, {rows_.begin(), cutShort ? rows_.begin() + mostRowsShown + 1 : rows_.end()});
+            grow_->setEnabled(true);
+            copy_->setEnabled(!growth.moved.empty());
+        });
+}
+
+void GrowDialog::grow() {
+    Growth growth;
+    const bool done = document_->edit(tr("Grow"), [&](Draft& draft) {
+        growth = growTo(draft, servers_->value());
+        untangle(draft, growth.servers);
+    });
+    if (done) {
+        Q_EMIT grown(toQt(growth.summary()));
+    }
+    accept();
+}
+
+} // namespace railyard

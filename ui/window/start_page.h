@@ -1,0 +1,39 @@
+// The start page: the samples with thumbnails, recent files, and the ways to begin a design.
+#pragma once
+
+#include "ui/document/job.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QLabel;
+class QListWidget;
+class QPushButton;
+
+namespace railyard {
+
+class DesignFiles;
+
+class StartPage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StartPage(DesignFiles& files);
+    /// `openDesign` is the title of the design to go back to; empty for none.
+    void prepare(const QString& openDesign);
+    bool isDrawing() const { return drawing_.isRunning(); }
+
+Q_SIGNALS:
+    void dismissed();
+
+private:
+    void drawThumbnail(int index);
+
+    DesignFiles* files_;
+    QListWidget* samples_;
+    QPushButton* back_;
+    QBoxLayout* recent_;
+    Job drawing_;
+};
+
+} // namespace railyard
