@@ -26,7 +26,9 @@ void countTiers(const Fabric& fabric, const Network& network, NetworkAnalysis& r
     }
 }
 
-std::optional<Faults> measureFaults(const Fabric& fabric, const Network& network, const std::stop_token& stop) {
+/// Also tightens `cut`, the bisection with the faults.
+std::optional<Faults> measureFaults(const Fabric& fabric, const Network& network, std::optional<Bisection>& cut,
+                                    const std::stop_token& stop) {
     Faults faults;
     for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
         if (fabric.nodes[node].health < 1 && !network.neighbours(node).empty()) {
@@ -39,7 +41,13 @@ std::optional<Faults> measureFaults(const Fabric& fabric, const Network& network
         return std::nullopt;
     }
     faults.gpusCutOff = gpusCutOff(fabric, network);
-    Fabric healthy{.design = fabric.design, .nodes = fabric.nodes, .links = fabric.links};
+    faults.strandsServers = measureReach(fabric, network, network.servers).pieces > 1;
+    if (faults.strandsServers) {
+        Fabric rest = copyForWhatIf(fabric);
+        takeOutStranded(rest, network);
+        faults.bisectionOfTheRest = bisect(rest, network, stop);
+    }
+    Fabric healthy = copyForWhatIf(fabric);
     for (FabricNode& node : healthy.nodes) {
         node.health = 1;
     }
@@ -48,6 +56,9 @@ std::optional<Faults> measureFaults(const Fabric& fabric, const Network& network
     }
     faults.healthyRatio = measureOversubscription(healthy, network).worst;
     faults.healthyBisection = bisect(healthy, network, stop);
+    if (cut) {
+        tightenByIntact(*cut, fabric, network, healthy, *faults.healthyBisection);
+    }
     return faults;
 }
 
@@ -91,8 +102,8 @@ Analysis analyse(const Fabric& fabric, const std::stop_token& stop) {
         NetworkAnalysis result{.role = network.role,
                                .oversubscription = measureOversubscription(fabric, network),
                                .bisection = bisect(fabric, network, stop),
-                               .hops = measureHops(fabric, network, stop),
-                               .faults = measureFaults(fabric, network, stop)};
+                               .hops = measureHops(fabric, network, stop)};
+        result.faults = measureFaults(fabric, network, result.bisection, stop);
         countTiers(fabric, network, result);
 
         analysis.networks.push_back(std::move(result));

@@ -24,6 +24,8 @@ struct Faults {
     int gpusCutOff = 0;
     std::optional<double> healthyRatio;
     std::optional<Bisection> healthyBisection;
+    bool strandsServers = false;
+    std::optional<Bisection> bisectionOfTheRest; ///< Only where servers are stranded.
 };
 
 struct NetworkAnalysis {

@@ -98,6 +98,10 @@ std::string explainLowerEnd(const Fabric& fabric, const Bisection& cut) {
         return "Switches with the same neighbours belong on the same side. Every placement of those sets was tried, "
                "each with its best half of the servers. None is narrower.";
     }
+    if (cut.proof == BisectionProof::LessWhatFailed) {
+        return "This is what is proved with nothing failed, less all that the failed and slow links have lost, and "
+               "less half of each failed switch's links.";
+    }
     if (!cut.upper.positive()) {
         return "Nothing is narrower than 0.";
     }
@@ -276,10 +280,12 @@ std::optional<Figure> explainFaults(const Fabric& fabric, const NetworkAnalysis&
         figure.caption = fmt::format(
             "Ratio {}\n", change(formatRatio(*faults.healthyRatio), formatRatio(*network.oversubscription.worst)));
     }
-    if (faults.healthyBisection) {
+    if (const std::optional<Bisection>& now = faults.strandsServers ? faults.bisectionOfTheRest : network.bisection;
+        faults.healthyBisection) {
         figure.caption +=
-            fmt::format("Bisection {}\n", change(describeInterval(*faults.healthyBisection),
-                                                 network.bisection ? describeInterval(*network.bisection) : "none"));
+            fmt::format("Bisection {}{}\n",
+                        change(describeInterval(*faults.healthyBisection), now ? describeInterval(*now) : "none"),
+                        faults.strandsServers && now ? ", among the rest" : "");
     }
     figure.caption +=
         faults.gpusCutOff == 0 ? "No GPU is cut off" : counted(faults.gpusCutOff, "GPU is", "GPUs are") + " cut off";

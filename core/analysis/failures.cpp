@@ -43,12 +43,12 @@ std::vector<int> colourByPlace(const Fabric& fabric, const Network& network) {
 class Survey {
 public:
     Survey(const Fabric& fabric, const Network& network, std::stop_token stop)
-        : fabric_(fabric), network_(network), stop_(std::move(stop)), cutOffBefore_(gpusCutOff(fabric, network)) {
+        : fabric_(fabric), network_(network), stop_(std::move(stop)), reachable_(copyForWhatIf(fabric)),
+          cutOffBefore_(gpusCutOff(fabric, network)) {
         for (const NodeIndex server : network.servers) {
             gpus_ += fabric.nodes[server].gpus();
         }
-        Fabric reachable = fabric;
-        before_ = bisectWhatIsLeft(reachable);
+        before_ = bisectWhatIsLeft(reachable_);
     }
 
     std::vector<Failure> run() {
@@ -56,9 +56,15 @@ public:
         std::vector<Failure> worst;
         const int budget = std::clamp(trialBudget / std::max(1, static_cast<int>(network_.links.size())), 1, 16);
         for (const auto& [name, kind] : kinds_) {
-            std::vector<Failure> trials;
-            for (auto place = kind.places.begin(); place != kind.places.end() && std::ssize(trials) < budget; ++place) {
-                trials.push_back(evaluate(place->second));
+            std::vector<Candidate> places;
+            places.reserve(kind.places.size());
+            for (const auto& place : kind.places) {
+                places.push_back(place.second);
+            }
+            std::ranges::stable_sort(places, std::greater(), &Candidate::threat);
+            std::vector<Failure> trials(std::min<std::size_t>(budget, places.size()));
+            for (std::size_t i = 0; i < trials.size(); ++i) {
+                trials[i] = evaluate(places[i].failure);
             }
             Failure& failure = worst.emplace_back(*std::ranges::max_element(trials, {}, harmOf));
             failure.kind = name;
@@ -71,12 +77,14 @@ public:
     }
 
 private:
-    /// The likeliest to hurt come first: by the servers cut off, then by what the narrowest cut loses.
-    using Place = std::tuple<int, double, int, int>;
+    struct Candidate {
+        std::pair<int, double> threat; ///< The servers cut off, then what the narrowest cut loses.
+        Failure failure;
+    };
 
     struct Kind {
         int count = 0;
-        std::map<Place, Failure, std::greater<>> places;
+        std::map<std::tuple<int, int, int>, Candidate> places; ///< By the servers cut off, and the colours of its ends.
     };
 
     static std::tuple<double, int, int, double> harmOf(const Failure& failure) {
@@ -111,9 +119,14 @@ private:
         for (const LinkIndex link : before_ ? before_->crossing : std::vector<LinkIndex>()) {
             onCut[link] = fabric_.links[link].capacity.gbps();
         }
-        const auto offer = [&](const std::string& name, const Place& place, const Failure& failure) {
+        const auto offer = [&](const std::string& name, std::pair<int, int> ends, const Candidate& candidate) {
             ++kinds_[name].count;
-            kinds_[name].places.try_emplace(place, failure);
+            Candidate& known = kinds_[name]
+                                   .places.try_emplace({candidate.threat.first, ends.first, ends.second}, candidate)
+                                   .first->second;
+            if (candidate.threat > known.threat) {
+                known = candidate;
+            }
         };
         for (const auto* nodes : {&network_.servers, &network_.switches}) {
             for (const NodeIndex node : *nodes) {
@@ -122,7 +135,7 @@ private:
                     crossing += onCut[linkOf(neighbour.arc)];
                 }
                 if (fabric_.nodes[node].health > 0) {
-                    offer(nameOf(node), {losses.byNode[node], crossing, colours[node], 0}, {.node = node});
+                    offer(nameOf(node), {colours[node], 0}, {{losses.byNode[node], crossing}, {.node = node}});
                 }
             }
         }
@@ -132,34 +145,22 @@ private:
                 return fabric_.nodes[node].isServer() || fabric_.nodes[node].isSwitch();
             };
             if (fabric_.links[link].capacity.positive() && carries(a) && carries(z)) {
-                offer(nameOfLink(link),
-                      {losses.byLink[link], onCut[link], std::min(colours[a], colours[z]),
-                       std::max(colours[a], colours[z])},
-                      {.link = link});
+                offer(nameOfLink(link), std::minmax(colours[a], colours[z]),
+                      {{losses.byLink[link], onCut[link]}, {.link = link}});
             }
         }
     }
 
-    void takeOut(Fabric& fabric, NodeIndex node) const {
-        fabric.nodes[node].health = 0;
-        for (const Neighbour& neighbour : network_.neighbours(node)) {
-            fabric.links[linkOf(neighbour.arc)].capacity = {};
-        }
-    }
-
     std::optional<Bisection> bisectWhatIsLeft(Fabric& fabric) const {
-        for (const NodeIndex server : measureReach(fabric, network_, network_.servers).stranded) {
-            takeOut(fabric, server);
-        }
+        takeOutStranded(fabric, network_);
         return bisect(fabric, network_, stop_);
     }
 
     Failure evaluate(Failure failure) const {
         throwIfStopped(stop_);
-        // The network's adjacency serves the copy too, since failures do not change it.
-        Fabric broken{.design = fabric_.design, .nodes = fabric_.nodes, .links = fabric_.links};
+        Fabric broken = copyForWhatIf(fabric_);
         if (failure.node >= 0) {
-            takeOut(broken, failure.node);
+            takeOut(broken, network_, failure.node);
             failure.place = fabric_.nameOf(failure.node);
         } else {
             broken.links[failure.link].capacity = {};
@@ -169,6 +170,9 @@ private:
         failure.gpusCutOff = gpusCutOff(broken, network_) - cutOffBefore_;
         failure.ratio = measureOversubscription(broken, network_).worst;
         failure.bisection = bisectWhatIsLeft(broken);
+        if (failure.bisection && before_) {
+            tightenByIntact(*failure.bisection, broken, network_, reachable_, *before_);
+        }
         for (const NodeIndex server : network_.servers) {
             const auto isLost = [&](const Neighbour& peer) {
                 return broken.capacity(peer.arc) < fabric_.capacity(peer.arc);
@@ -189,6 +193,7 @@ private:
     const Fabric& fabric_;
     const Network& network_;
     std::stop_token stop_;
+    Fabric reachable_; ///< Without the servers that are stranded already.
     int cutOffBefore_;
     int gpus_ = 0;
     std::optional<Bisection> before_;
@@ -217,10 +222,12 @@ std::vector<std::vector<std::string>> tabulateFailures(const std::vector<Failure
     std::vector<std::vector<std::string>> rows = {
         {"If one fails", "Of", "Worst found", "Damage", "GPUs cut off", "GPUs slowed", "Ratio", "Bisection left"}};
     for (const Failure& failure : failures) {
-        rows.push_back({failure.kind, formatNumber(failure.count), failure.place,
-                        formatNumber(100 * failure.damage, 2) + "%", formatNumber(failure.gpusCutOff),
-                        formatNumber(failure.gpusSlowed), failure.ratio ? formatRatio(*failure.ratio) : "–",
-                        failure.bisection ? describeInterval(*failure.bisection) : "–"});
+        rows.push_back(
+            {failure.kind, formatNumber(failure.count), failure.place,
+             failure.damage > 0 && failure.damage < 1e-4 ? "<0.01%" : formatNumber(100 * failure.damage, 2) + "%",
+             formatNumber(failure.gpusCutOff), formatNumber(failure.gpusSlowed),
+             failure.ratio ? formatRatio(*failure.ratio) : "–",
+             failure.bisection ? describeInterval(*failure.bisection) : "–"});
     }
     return rows;
 }

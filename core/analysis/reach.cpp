@@ -134,6 +134,23 @@ int gpusCutOff(const Fabric& fabric, const Network& network) {
     return gpus;
 }
 
+Fabric copyForWhatIf(const Fabric& fabric) {
+    return {.design = fabric.design, .nodes = fabric.nodes, .links = fabric.links};
+}
+
+void takeOut(Fabric& fabric, const Network& network, NodeIndex node) {
+    fabric.nodes[node].health = 0;
+    for (const Neighbour& neighbour : network.neighbours(node)) {
+        fabric.links[linkOf(neighbour.arc)].capacity = {};
+    }
+}
+
+void takeOutStranded(Fabric& fabric, const Network& network) {
+    for (const NodeIndex server : measureReach(fabric, network, network.servers).stranded) {
+        takeOut(fabric, network, server);
+    }
+}
+
 SingleLosses measureSingleLosses(const Fabric& fabric, const Network& network) {
     return LossSearch(fabric, network).run();
 }

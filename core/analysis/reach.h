@@ -19,6 +19,13 @@ Reach measureReach(const Fabric& fabric, const Network& network, std::vector<Nod
 /// The GPUs of a network's servers that have failed or are stranded.
 int gpusCutOff(const Fabric& fabric, const Network& network);
 
+/// The nodes and links alone. Failures do not change a network's adjacency, so the original's serves this copy too.
+Fabric copyForWhatIf(const Fabric& fabric);
+/// Fails a device on one network.
+void takeOut(Fabric& fabric, const Network& network, NodeIndex node);
+/// Fails the stranded servers, so that the figures are those of the rest.
+void takeOutStranded(Fabric& fabric, const Network& network);
+
 /// How many other servers would be cut off from the largest piece that is left.
 struct SingleLosses {
     std::vector<int> byNode;

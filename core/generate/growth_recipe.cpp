@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/generate/chosen_parts.h"
+#include "core/generate/side_networks.h"
 #include "core/model/ports.h"
 
 #include <algorithm>
@@ -18,7 +19,7 @@ namespace {
 NodeIndex modelServer(const Fabric& fabric) {
     std::map<std::pair<std::string, std::size_t>, std::pair<int, NodeIndex>> kinds;
     for (const NodeIndex server : fabric.gpuNetwork().servers) {
-        if (fabric.nodes[server].gpus() > 0) {
+        if (fabric.nodes[server].gpus() > 0 && !fabric.gpuNetwork().neighbours(server).empty()) {
             auto& kind = kinds[{fabric.nodes[server].part->id, fabric.gpuNetwork().neighbours(server).size()}];
             kind = {kind.first + 1, server};
         }
@@ -128,11 +129,15 @@ public:
         const int most = fabric_.nodes[recipe_.model].part->server().domainServers;
         request_.nvlinkDomain = domains.size() == 1 ? most : std::min(most, request_.nvlinkDomain);
         for (const Network& network : fabric_.networks) {
-            const auto storage = std::ranges::count_if(
-                network.servers, [&](NodeIndex node) { return fabric_.nodes[node].part->isStorage(); });
+            const auto isStorage = [&](NodeIndex node) {
+                return fabric_.nodes[node].part->isStorage() && !network.neighbours(node).empty();
+            };
+            const auto storage = std::ranges::count_if(network.servers, isStorage);
             if (storage > 0 && network.role != NetworkRole::Management) {
                 request_.storage = network.role == NetworkRole::Gpu ? StorageNetwork::Shared : StorageNetwork::Separate;
                 request_.storageServers = static_cast<int>(storage);
+                const NodeIndex last = *std::find_if(network.servers.rbegin(), network.servers.rend(), isStorage);
+                recipe_.storageSpeed = fabric_.links[linkOf(network.neighbours(last).front().arc)].speed;
             }
             if (network.role == NetworkRole::Storage) {
                 request_.gateway = !network.gateways.empty();
@@ -214,8 +219,11 @@ FabricRequest Recipe::resized(int servers) const {
         layers = servers / step;
     }
     if (request.storageServers) {
-        larger.storageServers =
-            static_cast<int>(std::min(1e9, std::ceil(1.0 * *request.storageServers * servers / now)));
+        // In proportion, but by no more than the new servers need: a small cluster's count was rounded up.
+        const int needed =
+            storageServersFor(std::max(1, servers - now), catalog.part("storage", PartKind::Server), storageSpeed);
+        larger.storageServers = static_cast<int>(
+            std::min(std::ceil(1.0 * *request.storageServers * servers / now), 1.0 * *request.storageServers + needed));
     }
     return larger;
 }

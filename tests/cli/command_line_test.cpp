@@ -87,6 +87,39 @@ private Q_SLOTS:
         QCOMPARE(run("import a.csv -o b.railyard --json").json()["gpus"].toInt(), 128);
     }
 
+    void findingsAreFixedOrWaived() {
+        QCOMPARE(run("new leaf-spine --servers 8 --radix 16 --storage shared -o s.railyard").status, 0);
+        const QJsonValue problem = run("check s.railyard --json").json()["problems"][0];
+        QCOMPARE(problem["rule"].toString(), "shared-storage");
+        QCOMPARE(run("waive s.railyard shared-storage --reason lab -o w.railyard").status, 0);
+        QCOMPARE(run("check w.railyard --json").json()["waived"][0]["reason"].toString(), "lab");
+        VERIFY_CONTAINS(run("fix s.railyard shared-storage -o f.railyard").err, problem["fix"].toString());
+        QCOMPARE(run("check f.railyard --json").json()["networks"][1]["role"].toString(), "storage");
+    }
+
+    void growPathAndFailuresPrintTheirKeys() {
+        QCOMPARE(run("sample superpod-1024 -o p.railyard").status, 0);
+        QCOMPARE(run("grow p.railyard --servers 256 -o g.railyard --json").json()["moved_links"].toArray().size(), 512);
+        const QJsonDocument path = run("path g.railyard 0 gpu256:0 --json").json();
+        QCOMPARE(path["hops"].toInt(), 4);
+        QCOMPARE(path["shortest_paths"].toInt(), 32);
+        const QJsonValue worst = run("failures p.railyard --json").json()["failures"][0];
+        QCOMPARE(worst["damage"].toDouble(), 1 / 16.0);
+        const QJsonValue after =
+            run("check p.railyard --json --fail " + worst["worst"].toString()).json()["networks"][0];
+        QCOMPARE(after["bisection"]["upper_gbps"], worst["bisection"]["upper_gbps"]);
+    }
+
+    void aFileOfPartsAddsToTheCatalogue() {
+        QFile file(folder_.filePath("mine.json"));
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        file.write(
+            R"({"parts": [{"id": "six", "name": "Six", "kind": "switch", "protocol": "ib", "cages": 6, "cage_gbps": 400, "breakouts": [1], "port_style": "slash"}]})");
+        file.close();
+        QCOMPARE(run("new fat-tree --switch six --parts mine.json -o t.railyard --json").json()["servers"].toInt(), 54);
+        QCOMPARE(run("check t.railyard").status, 0);
+    }
+
     void badInputIsStatusTwoAndTouchesNothing() {
         const QByteArray before = contentOf("a.railyard");
         const std::map<QString, QString> causes = {
@@ -98,6 +131,11 @@ private Q_SLOTS:
             {"new rail-optimized --servers many -o a.railyard", "--servers"},
             {"new rail-optimized --servers 4 --switch qm970 -o a.railyard", "qm9700"},
             {"new rail-optimized --servers 4 -o absent/a.railyard", "cannot be written"},
+            {"new torus --shape 4x4 --planes 2 -o a.railyard", "--planes does not apply"},
+            {"new dragonfly --groups 4 -o a.railyard", "needs --routers-per-group"},
+            {"grow a.railyard --servers 3 -o a.railyard", "already"},
+            {"fix a.railyard rail-mismach -o a.railyard", "rail-mismatch"},
+            {"waive a.railyard single-point-of-failure -o a.railyard", "needs a reason"},
             {"import a.railyard -o a.railyard", "neither"},
             {"export a.railyard --format svgz -o a.railyard", "svg"},
             {"simulate a.railyard all-reduce --bytes lots", "lots"},
@@ -118,6 +156,7 @@ private:
         for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
             environment.remove(name);
         }
+        environment.insert("XDG_CONFIG_HOME", folder_.path());
         QProcess process;
         process.setProcessEnvironment(environment);
         process.setWorkingDirectory(folder_.path());

@@ -16,6 +16,41 @@ Design railDesign(int servers, std::optional<int> serversPerLeaf, double ratio) 
     return topology("rail-optimized").build(request, builtInCatalog());
 }
 
+Design generate(std::string_view topologyId, const FabricRequest& request) {
+    return topology(topologyId).build(request, builtInCatalog());
+}
+
+FabricRequest randomRequest(const Topology& shape, Random& random) {
+    const auto sometimes = [&] { return random.below(4) == 0; };
+    FabricRequest request{.server = std::array{"", "", "gb200", "a3-high", "dgx-h100"}[random.below(5)]};
+    if (shape.takes(Option::Servers)) {
+        request.servers = 1 + random.below(60);
+        request.radix = 6 + random.below(28);
+        request.oversubscription = 1 + random.below(5) / 2.0;
+        request.planes = sometimes() ? 2 + random.below(2) : 1;
+        request.spineOversubscription = sometimes() ? 2 : 1;
+        request.storage = sometimes() ? StorageNetwork::Shared : StorageNetwork::None;
+    } else if (shape.takes(Option::Groups)) {
+        request.groups = 2 + random.below(6);
+        request.routersPerGroup = 1 + random.below(5);
+        request.serversPerRouter = 1 + random.below(3);
+        request.linksPerGroupPair = 1 + random.below(3);
+    } else if (shape.takes(Option::Shape)) {
+        request.shape.resize(1 + random.below(3));
+        std::ranges::generate(request.shape, [&] { return 2 + random.below(4); });
+        request.mesh = sometimes();
+    } else {
+        request.radix = 2 + 2 * random.below(4);
+    }
+    if (request.storage == StorageNetwork::None && sometimes()) {
+        request.storage = StorageNetwork::Separate;
+    }
+    request.gateway = sometimes();
+    request.outside = sometimes();
+    request.management = sometimes() && !shape.takes(Option::Shape);
+    return request;
+}
+
 Design graphDesign(const std::vector<std::string>& links) {
     std::map<std::string, int> ports;
     std::string text = "A-Node,A-Port,A-Type,Z-Node,Z-Port,Z-Type,Gbps\n";

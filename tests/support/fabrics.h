@@ -2,7 +2,9 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/random.h"
 #include "core/fabric/fabric.h"
+#include "core/generate/topologies.h"
 
 #include <QTest>
 
@@ -12,6 +14,9 @@ namespace railyard::test {
 
 /// DGX H100 servers on QM9700 switches.
 Design railDesign(int servers, std::optional<int> serversPerLeaf = {}, double ratio = 1);
+Design generate(std::string_view topologyId, const FabricRequest& request);
+/// A small one, with any of the options that the topology takes. It may be impossible.
+FabricRequest randomRequest(const Topology& shape, Random& random);
 /// From links such as "h1 s1 400". Names that start with h are servers, and the others switches.
 Design graphDesign(const std::vector<std::string>& links);
 DeviceId idOf(const Design& design, std::string_view name);

@@ -24,7 +24,7 @@ WindowDriver::WindowDriver() {
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, folder_.path());
     QCoreApplication::setOrganizationName("railyard-tests");
     applyTheme(*qobject_cast<QApplication*>(QCoreApplication::instance()));
-    window_ = std::make_unique<MainWindow>();
+    window_ = std::make_unique<MainWindow>(filePath("parts.json"));
     window_->resize(1600, 1000);
     window_->show();
     window_->activateWindow();
@@ -51,6 +51,7 @@ QPoint WindowDriver::pointOf(const char* device) {
 void WindowDriver::dragFromPalette(const QString& title, QPoint to, Qt::KeyboardModifiers keys) {
     auto& list = find<QListWidget>("Parts");
     QListWidgetItem* item = list.findItems(title, Qt::MatchExactly).at(0);
+    find<QLineEdit>("Search parts").setText(title);
     list.scrollToItem(item);
     const QPoint from = list.viewport()->mapTo(window_.get(), list.visualItemRect(item).center());
     QWindow* handle = window_->windowHandle();

@@ -62,11 +62,23 @@ std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& si
             wholeUnit[node.unit] = false;
         }
     }
+    // The units of a pod may all be on the side, and its spines not.
+    std::map<int, std::optional<QRectF>> unitsOfPod;
+    for (const Node& node : diagram.nodes) {
+        if (node.pod >= 0 && node.unit >= 0) {
+            std::optional<QRectF>& extent = unitsOfPod.try_emplace(node.pod, QRectF()).first->second;
+            extent =
+                extent && wholeUnit[node.unit] ? std::optional(*extent | diagram.frames[node.unit].rect) : std::nullopt;
+        }
+    }
     const auto extentOf = [&](const Node* node) {
         for (const int block : {node->pod, node->bank}) {
             if (block >= 0 && wholeBlock[block]) {
                 return diagram.blocks[block].rect;
             }
+        }
+        if (node->pod >= 0 && node->unit >= 0 && unitsOfPod.at(node->pod)) {
+            return *unitsOfPod.at(node->pod);
         }
         return node->unit >= 0 && wholeUnit[node->unit] ? diagram.frames[node->unit].rect : node->rect;
     };
@@ -89,8 +101,10 @@ std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& si
     const Node* previous = nullptr;
     for (const Node* node : members) {
         const QRectF extent = extentOf(node);
-        const bool continues = previous != nullptr && extentOf(previous).top() == extent.top() && !round &&
-                               (previous->unit == node->unit || extent.left() - runs.back().right() < 40);
+        const bool continues =
+            previous != nullptr && extentOf(previous).top() == extent.top() && !round &&
+            (previous->unit == node->unit ||
+             extent.left() - runs.back().right() < (diagram.arrangement == Diagram::Banks ? extent.width() : 40));
         previous = side.contains(node->id) ? node : nullptr;
         if (previous != nullptr && continues) {
             runs.back() |= extent;

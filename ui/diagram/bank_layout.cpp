@@ -101,8 +101,9 @@ Block fillBank(const Cast& cast, const std::vector<Node*>& switches, const QRect
     const auto cellWidth = [&](double columns) {
         return std::min(room.width() / (columns + 0.3), room.height() / (std::ceil(count / columns) + 0.6) * aspect);
     };
+    const auto merit = [&](double columns) { return cellWidth(columns) * (std::fmod(count, columns) == 0 ? 1.25 : 1); };
     for (int rows = 2; rows <= std::min(std::ssize(switches), std::ptrdiff_t{64}); ++rows) {
-        if (cellWidth(std::ceil(count / rows)) > cellWidth(across)) {
+        if (merit(std::ceil(count / rows)) > merit(across)) {
             across = std::ceil(count / rows);
         }
     }
@@ -119,7 +120,7 @@ Block fillBank(const Cast& cast, const std::vector<Node*>& switches, const QRect
     const double padding = cell.height() * 0.3;
     return {.kind = Block::Bank,
             .rect = grid.adjusted(-padding, -padding, padding, padding),
-            .captions = {toQt(counted(count, tierName(tier), tierName(tier, true))), toQt(formatNumber(count))}};
+            .captions = {toQt(counted(count, tierName(tier), tierName(tier, true)))}};
 }
 
 /// A bank for each plane, side by side.

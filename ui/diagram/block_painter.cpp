@@ -96,7 +96,7 @@ void paintBlocks(QPainter& painter, const Diagram& diagram, const View& view) {
             painter.drawRoundedRect(view.toPixels(frame.rect), radius, radius);
         }
     }
-    painter.setPen(QPen(theme().gpu, view.between(4, 1.5, 6), Qt::SolidLine, Qt::RoundCap));
+    painter.setPen(QPen(faded(theme().text, 0.8), view.between(3, 1, 5), Qt::SolidLine, Qt::RoundCap));
     for (const QLineF& line : diagram.domains) {
         if (!isFolded(view)) {
             painter.drawLine(view.toPixels(line.p1()), view.toPixels(line.p2()));

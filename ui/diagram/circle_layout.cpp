@@ -20,7 +20,7 @@ constexpr QSizeF routerSize(84, 46);
 constexpr std::size_t mostChords = 3000;
 /// Indices among the rails' colours.
 constexpr int localColour = 2;
-constexpr int globalColour = 1;
+constexpr int globalColour = 0;
 
 QString tr(const char* text) {
     return QCoreApplication::translate("Layout", text);
@@ -177,7 +177,7 @@ private:
                              polar(inner_, (ends.first + filled_ / 2) * sweep_)};
                 }
                 const bool radial = local && run == 0 && inner_ < radius_;
-                const double pull = local ? std::min(0.6, (0.3 * chord.length() + 0.7 * pitch) / inner_) : 0.75;
+                const double pull = local ? std::min(0.6, (0.45 * chord.length() + 0.9 * pitch) / inner_) : 0.75;
                 addWire(diagram_,
                         {.points = bend(chord.p1(), chord.center() * (radial ? 1 : 1 - pull), chord.p2()),
                          .rail = local ? localColour : globalColour},

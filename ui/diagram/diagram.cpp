@@ -30,7 +30,11 @@ Diagram::Arrangement arrangementFor(const Network& network) {
         return Diagram::Circle;
     }
     std::size_t curves = 0;
+    std::vector<int> spareColumns(structure.pods); // A pod is at least as wide as its leaves.
     for (const NodeIndex node : network.switches) {
+        if (structure.pod[node] >= 0) {
+            spareColumns[structure.pod[node]] += structure.tier[node] == 1 ? 1 : -1;
+        }
         std::set<NodeIndex> above;
         for (const Neighbour& peer : network.neighbours(node)) {
             if (structure.tier[peer.node] > structure.tier[node]) {
@@ -39,7 +43,9 @@ Diagram::Arrangement arrangementFor(const Network& network) {
         }
         curves += above.size();
     }
-    return curves > mostCurves || structure.units.size() > mostUnitsInARow ? Diagram::Banks : Diagram::Rows;
+    const bool podsOverflow = structure.pods > 1 && std::ranges::min(spareColumns) < 0;
+    return podsOverflow || curves > mostCurves || structure.units.size() > mostUnitsInARow ? Diagram::Banks
+                                                                                           : Diagram::Rows;
 }
 
 /// A device whose links are all on other networks is left out; but no GPU is, from the GPU network's picture.
@@ -58,7 +64,7 @@ void underlineDomains(Diagram& diagram, const Design& design) {
         if (domain == 0 || diagram.network != NetworkRole::Gpu) {
             continue;
         }
-        const QLineF line = QLineF(node.rect.bottomLeft(), node.rect.bottomRight()).translated(0, 6);
+        const QLineF line = QLineF(node.rect.bottomLeft(), node.rect.bottomRight()).translated(0, 4);
         if (previous != nullptr && design.device(previous->id).domain == domain &&
             previous->rect.translated(metrics::column, 0) == node.rect) {
             diagram.domains.back().setP2(line.p2());

@@ -14,6 +14,8 @@ namespace {
 
 constexpr QSizeF pitch(108, 128);
 constexpr double margin = 28;
+/// Of each dimension, among the rails' colours. None is near the amber of the cut.
+constexpr std::array colours = {0, 4, 2};
 
 QString tr(const char* text) {
     return QCoreApplication::translate("Layout", text);
@@ -85,7 +87,7 @@ void layOutOnGrid(const Cast& cast) {
         drawn.emplace(from, to);
         const QPointF start = cast.nodes[from]->rect.center();
         const QPointF end = cast.nodes[to]->rect.center();
-        Wire wire{.shape = Wire::Spoke, .points = QList<QPointF>{start, end}, .rail = dimension};
+        Wire wire{.shape = Wire::Spoke, .points = QList<QPointF>{start, end}, .rail = colours.at(dimension)};
         if (dimension == 2 || grid.place[to] < grid.place[from]) {
             wire.shape = Wire::Wrap;
             wire.points.back() = start + reach.at(dimension);
@@ -93,7 +95,7 @@ void layOutOnGrid(const Cast& cast) {
         }
         addWire(cast.diagram, std::move(wire), {{link.id, cast.nodes[from]->id}});
     }
-    cast.diagram.legend = {{0, "x"}, {1, "y"}, {2, tr("z, to the next slice")}};
+    cast.diagram.legend = {{colours[0], "x"}, {colours[1], "y"}, {colours[2], tr("z, to the next slice")}};
     cast.diagram.legend.resize(grid.sides.size());
 }
 

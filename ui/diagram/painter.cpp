@@ -59,9 +59,12 @@ Stroke strokeOf(const Diagram& diagram, std::size_t index, const Annotations& an
         stroke.width = view.magnification;
     }
     if (wire.shape == Wire::Spoke || wire.shape == Wire::Wrap) {
-        stroke = {stroke.colour, 0.75, view.between(2.5, 0.6, 3)};
+        stroke = {stroke.colour, 0.75, view.between(3, 0.9, 3)};
     } else if (wire.shape == Wire::Curve && diagram.arrangement == Diagram::Banks) {
         stroke.width *= std::clamp(std::log2(static_cast<double>(wire.links.size())) / 2 - 1.5, 1.0, 4.0);
+        // Bundles that share a gutter add up; those between banks stand alone.
+        stroke.opacity =
+            diagram.find(wire.ends[0])->unit < 0 && diagram.find(wire.ends[1])->unit < 0 ? 0.7 : stroke.opacity;
     }
     if (wire.failed) {
         return {theme().error, std::min(0.6, stroke.opacity * 1.5), stroke.width};
@@ -109,9 +112,8 @@ void paintWires(QPainter& painter, const Diagram& diagram, const Annotations& an
     const std::vector<bool> chosen = wiresOf(diagram, appearance);
     for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
         const Wire& wire = diagram.wires[i];
-        const bool tooSmall =
-            wire.shape != Wire::Curve &&
-            view.scale < (wire.shape == Wire::Stub || (wire.shape == Wire::Wrap && wire.rail == 2) ? 0.16 : 0.06);
+        const bool tooSmall = wire.shape != Wire::Curve &&
+                              view.scale < (wire.shape == Wire::Stub || wire.shape == Wire::Wrap ? 0.16 : 0.06);
         if (tooSmall || !view.shows(wire.bounds)) {
             continue;
         }
@@ -209,14 +211,15 @@ void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& 
         }
     }
     LabelSpace space;
+    if (appearance.showsCut()) {
+        paintCut(painter, annotations, view);
+        space.claim(cutLabelRect(annotations, view));
+    }
     paintTierLabels(painter, annotations, view, space);
     if (!appearance.underServersIsTaken) {
         paintCaptions(painter, diagram, view, space);
     }
     paintBundleLabels(painter, diagram, view, space);
-    if (appearance.showsCut()) {
-        paintCut(painter, annotations, view);
-    }
 }
 
 void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, QPointF topRight, double magnification) {
@@ -229,11 +232,11 @@ void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, Q
         }
     } else if (colourBy == ColourBy::Rail) {
         title = tr("Rail");
-        for (int rail = 0; rail < std::min<int>(diagram.rails, theme().rails.size()); ++rail) {
+        for (int rail = 0; diagram.rails > 1 && rail < std::min<int>(diagram.rails, theme().rails.size()); ++rail) {
             keys.emplace_back(theme().rail(rail), QString::number(rail));
         }
         if (!diagram.domains.empty()) {
-            keys.emplace_back(theme().gpu, tr("NVLink domain"));
+            keys.emplace_back(theme().text, tr("NVLink domain"));
         }
     } else if (colourBy == ColourBy::Load) {
         title = tr("Link load");

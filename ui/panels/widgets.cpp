@@ -68,7 +68,8 @@ QTableWidget* makeTable(const QString& name) {
     table->setShowGrid(false);
     table->setWordWrap(false);
     table->verticalHeader()->hide();
-    table->horizontalHeader()->setStretchLastSection(true);
+    table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     table->horizontalHeader()->setSectionsClickable(false);
     table->horizontalHeader()->setHighlightSections(false);
     return table;
@@ -91,7 +92,6 @@ void fillTable(QTableWidget& table, const std::vector<std::vector<std::string>>&
             }
         }
     }
-    table.resizeColumnsToContents();
 }
 
 void setTextColour(QLabel& label, const QColor& colour) {

@@ -27,7 +27,8 @@ FailureDialog::FailureDialog(Document& document, QWidget* parent)
     }
     resize(940, 380);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(table_, &QTableWidget::currentCellChanged, this, &FailureDialog::showRow);
+    connect(table_, &QTableWidget::itemSelectionChanged, this,
+            [this] { showRow(table_->selectedItems().isEmpty() ? -1 : table_->currentRow()); });
     for (const auto signal : {&Document::fabricChanged, &Document::networkChanged, &Document::replaced}) {
         connect(&document, signal, this, &FailureDialog::rank);
     }
@@ -48,6 +49,9 @@ void FailureDialog::rank() {
                        const std::stop_token& stop) { return rankFailures(*fabric, fabric->networks[network], stop); },
                    [this, fabric](std::vector<Failure> failures) {
                        fillTable(*table_, tabulateFailures(failures), {1, 3, 4, 5, 6, 7});
+                       for (const int words : {0, 2, 7}) {
+                           table_->horizontalHeader()->setSectionResizeMode(words, QHeaderView::ResizeToContents);
+                       }
                        const QString meaning =
                            tr("Damage is the share of the GPUs cut off, or of the bisection lost, whichever is more. A "
                               "GPU is slowed when its server loses a link. Click a row to see the part.");

@@ -12,7 +12,6 @@
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QGuiApplication>
-#include <QHeaderView>
 #include <QPushButton>
 #include <QTableWidget>
 
@@ -37,8 +36,11 @@ GrowDialog::GrowDialog(Document& document, QWidget* parent)
     copy_ = buttons->addButton(tr("Copy the list"), QDialogButtonBox::ResetRole);
     grow_ = buttons->addButton(tr("Grow"), QDialogButtonBox::AcceptRole);
     buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole);
-    grow_->setDefault(true);
-    moves_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    copy_->setAutoDefault(false);
+    QSizePolicy policy = moves_->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    moves_->setSizePolicy(policy);
+
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 20, 20, 16);
     layout->setSpacing(12);
@@ -47,6 +49,7 @@ GrowDialog::GrowDialog(Document& document, QWidget* parent)
     layout->addWidget(moves_, 1);
     layout->addWidget(makeWrappingLabel(tr("Names, edits and all other links stay as they are."), "caption"));
     layout->addWidget(buttons);
+    grow_->setDefault(true);
     resize(620, 480);
     connect(buttons, &QDialogButtonBox::accepted, this, &GrowDialog::grow);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -61,6 +64,7 @@ GrowDialog::GrowDialog(Document& document, QWidget* parent)
     connect(&planning_, &Job::failed, this, [this](const QString& message) {
         summary_->setText(asSentence(message));
         setTextColour(*summary_, theme().error);
+        grow_->setEnabled(false);
     });
     servers_->selectAll();
     preview();
@@ -68,11 +72,11 @@ GrowDialog::GrowDialog(Document& document, QWidget* parent)
 
 void GrowDialog::preview() {
     constexpr std::ptrdiff_t mostRowsShown = 5000;
-    grow_->setEnabled(false);
+    grow_->setEnabled(true);
     copy_->setEnabled(false);
     summary_->setText(tr("Working it out…"));
     setTextColour(*summary_, theme().muted);
-    fillTable(*moves_, Growth().table());
+    moves_->hide();
     planning_.start(
         [design = document_->design(), catalog = document_->catalog(),
          servers = servers_->value()](const std::stop_token&) {
@@ -86,7 +90,7 @@ void GrowDialog::preview() {
                               (cutShort ? " " + tr("The first are shown; a copy has them all.") : QString()));
             setTextColour(*summary_, theme().text);
             fillTable(*moves_, {rows_.begin(), cutShort ? rows_.begin() + mostRowsShown + 1 : rows_.end()});
-            grow_->setEnabled(true);
+            moves_->setVisible(!growth.moved.empty());
             copy_->setEnabled(!growth.moved.empty());
         });
 }

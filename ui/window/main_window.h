@@ -77,7 +77,8 @@ private:
     StartPage* start_;
     QStackedWidget* pages_ = nullptr;
     QScrollArea* side_ = nullptr;
-    QList<QMenu*> editorMenus_; ///< Of no use on the start page.
+    QList<QMenu*> editorMenus_;     ///< Of no use on the start page.
+    QList<QAction*> groundActions_; ///< For the menu of an empty place on the canvas.
     QActionGroup* colourActions_ = nullptr;
     QToolButton* colourButton_ = nullptr;
     bool showingReplay_ = false;

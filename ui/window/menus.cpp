@@ -134,7 +134,7 @@ QList<QAction*> MainWindow::addEditMenu() {
     };
     connect(&document_, &Document::selectionChanged, this, follow);
     connect(canvas_, &Canvas::menuRequested, this, [this, rename, remove](QPoint at) {
-        faults_->popUp(at, {rename, remove});
+        faults_->popUp(at, document_.selection().empty() ? groundActions_ : QList{rename, remove});
     });
     follow();
     return {undo, redo};
@@ -147,7 +147,7 @@ void MainWindow::addViewMenu(QMenu* colours) {
     menu->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, this, [this] { canvas_->zoomBy(0.8); });
     menu->addAction(tr("&Actual size"), Qt::CTRL | Qt::Key_0, this,
                     [this] { canvas_->zoomBy(1 / canvas_->view().scale); });
-    menu->addAction(tr("&Fit all"), Qt::CTRL | Qt::Key_1, canvas_, &Canvas::fitAll);
+    groundActions_.append(menu->addAction(tr("&Fit all"), Qt::CTRL | Qt::Key_1, canvas_, &Canvas::fitAll));
     menu->addAction(tr("Fit &selection"), Qt::CTRL | Qt::Key_2, canvas_, &Canvas::fitSelection);
     menu->addSeparator();
     colourActions_ = new QActionGroup(this);
@@ -174,11 +174,13 @@ void MainWindow::addViewMenu(QMenu* colours) {
 
 void MainWindow::addDesignMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Design"));
-    menu->addAction(tr("&Grow…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this, &MainWindow::askToGrow);
+    groundActions_.append(
+        menu->addAction(tr("&Grow…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this, &MainWindow::askToGrow));
     menu->addAction(tr("&Parts…"), this, &MainWindow::showParts);
     menu->addSeparator();
     faults_->addTo(*menu);
-    menu->addAction(tr("Failure &table…"), Qt::CTRL | Qt::Key_T, this, &MainWindow::showFailures);
+    groundActions_.append(
+        menu->addAction(tr("Failure &table…"), Qt::CTRL | Qt::Key_T, this, &MainWindow::showFailures));
 }
 
 void MainWindow::askToGrow() {

@@ -37,6 +37,8 @@ NewFabricDialog::NewFabricDialog(std::shared_ptr<const Catalog> catalog, QWidget
     topologies_->setAccessibleName(tr("Topology"));
     topologies_->setProperty("role", "choices");
     topologies_->setFixedWidth(140);
+    // Rows are measured as they are added, so the style sheet must apply by then.
+    topologies_->ensurePolished();
     for (const Topology& entry : topologies()) {
         topologies_->addItem(toQt(entry.title));
     }

@@ -48,7 +48,7 @@ QLabel* makeSourceLabel(const std::string& source) {
 PartForm::PartForm(Part part, const Catalog& catalog, bool editable)
     : start_(std::move(part)), editable_(editable), form_(new QFormLayout(this)) {
     form_->setContentsMargins(0, 0, 8, 0);
-    form_->setSpacing(6);
+    form_->setSpacing(4);
     addText(tr("Name"), "", start_.name, [](Part& own, const std::string& text) { own.name = text; });
     addText(tr("Id"), "", start_.id, [](Part& own, const std::string& text) { own.id = text; });
     if (start_.kind == PartKind::Server) {
@@ -82,13 +82,16 @@ void PartForm::addRow(const QString& name, const std::string& key, QWidget* fiel
     auto* row = new QHBoxLayout;
     row->addWidget(field, 1);
     row->addWidget(makeSourceLabel(key.empty() ? "" : start_.sourceOf(key)));
-    form_->addRow(makeLabel(name, "caption"), row);
+    QLabel* label = makeLabel(name, "caption");
+    label->setMinimumHeight(30);
+    form_->addRow(label, row);
     rows_.push_back({name, key, std::move(read)});
 }
 
 void PartForm::addText(const QString& name, const std::string& key, const std::string& text,
                        const std::function<void(Part&, const std::string&)>& read) {
     auto* field = new QLineEdit(toQt(text));
+    field->setPlaceholderText(tr("none"));
     addRow(name, key, field, [field, read, text](Part& own) {
         if (field->text() != toQt(text)) {
             read(own, field->text().trimmed().toStdString());

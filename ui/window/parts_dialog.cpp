@@ -27,6 +27,7 @@ PartsDialog::PartsDialog(Document& document, OwnParts& own, QWidget* parent)
     list_->setAccessibleName(tr("Catalogue"));
     list_->setProperty("role", "choices");
     list_->setFixedWidth(250);
+    list_->ensurePolished();
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     area_->setWidgetResizable(true);
     message_->setAccessibleName(tr("Message"));

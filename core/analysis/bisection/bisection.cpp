@@ -81,4 +81,20 @@ std::optional<Bisection> bisect(const Fabric& fabric, const Network& network, co
     return result;
 }
 
+void tightenByIntact(Bisection& cut, const Fabric& fabric, const Network& network, const Fabric& intact,
+                     const Bisection& intactCut) {
+    // In halves. A failed switch could have stood on the side with most of its links, so at most half would cross.
+    Capacity lost = 0;
+    for (const LinkIndex link : network.links) {
+        const auto hasFailed = [&](NodeIndex node) { return fabric.nodes[node].health == 0; };
+        const Capacity gone = toCapacity(intact.links[link].capacity) - toCapacity(fabric.links[link].capacity);
+        lost += std::ranges::any_of(fabric.links[link].ends, hasFailed) ? gone : 2 * gone;
+    }
+    if (const Bandwidth lower = toBandwidth(toCapacity(intactCut.lower) - lost / 2);
+        cut.servers == intactCut.servers && lower > cut.lower) {
+        cut.lower = lower;
+        cut.proof = BisectionProof::LessWhatFailed;
+    }
+}
+
 } // namespace railyard

@@ -6,7 +6,7 @@
 
 namespace railyard {
 
-enum class BisectionProof { Routing, EverySwitchPlacement, EverySplit };
+enum class BisectionProof { Routing, EverySwitchPlacement, EverySplit, LessWhatFailed };
 
 struct Bisection {
     Bandwidth lower;
@@ -23,5 +23,10 @@ struct Bisection {
 
 /// None for a network of fewer than two working servers.
 std::optional<Bisection> bisect(const Fabric& fabric, const Network& network, const std::stop_token& stop = {});
+
+/// Raises the lower end for a fabric with failures, by the `intact` one's: no cut has lost more than has failed.
+/// Does nothing if a server has failed too, since the halves are then others.
+void tightenByIntact(Bisection& cut, const Fabric& fabric, const Network& network, const Fabric& intact,
+                     const Bisection& intactCut);
 
 } // namespace railyard

@@ -65,10 +65,11 @@ std::vector<Fix> fixesFor(const Fabric& fabric, const Network& network, const Ti
     if (const std::optional<Fix> fix = addUplinks(fabric, network, above, target)) {
         fixes.push_back(*fix);
     }
-    const auto hasUplinks = [&](const SwitchRatio& entry) { return entry.up.positive(); };
+    // Starting afresh is the obvious cure only where all the leaves are short, or some have no uplinks at all.
     const Structure& structure = network.structure;
-    if (structure.tiers == 2 && !structure.isDragonfly &&
-        structure.planes == 1 + std::ssize(above) - std::ranges::count_if(above, hasUplinks)) {
+    const auto loose = std::ranges::count(above, Bandwidth(), &SwitchRatio::up);
+    if (structure.tiers == 2 && !structure.isDragonfly && structure.planes == 1 + loose &&
+        (loose > 0 || above.size() == tier.switches.size())) {
         std::set<DeviceId> leaves;
         for (const SwitchRatio& entry : tier.switches) {
             leaves.insert(fabric.nodes[entry.node].id);

@@ -22,7 +22,7 @@ std::vector<Problem> findSpeedMismatches(const RuleInput& input) {
         for (const int side : {0, 1}) {
             const NodeIndex node = input.fabric.links[link].ends[side];
             const FabricNode& device = input.fabric.nodes[node];
-            // An import makes a plain type for each speed, so those are told apart only by their size.
+
             if (device.isSwitch()) {
                 ends[side] = {input.network.structure.tier[node], ""};
             } else {
@@ -30,7 +30,13 @@ std::vector<Problem> findSpeedMismatches(const RuleInput& input) {
             }
         }
         std::ranges::sort(ends);
-        return ends;
+        // An import cannot tell a storage box from a GPU server of as many ports, so only those on one leaf are
+        // compared.
+        const auto [a, z] = input.fabric.links[link].ends;
+        const auto isUntyped = [&](NodeIndex node) {
+            return input.fabric.nodes[node].isServer() && input.fabric.nodes[node].part->plain;
+        };
+        return std::pair(ends, isUntyped(a) == isUntyped(z) ? -1 : (isUntyped(a) ? z : a));
     };
     std::map<decltype(kindOf(0)), std::map<Bandwidth, int>> speeds;
     for (const LinkIndex link : network.links) {

@@ -95,10 +95,16 @@ private:
         const std::string name = withoutFormulaGuard(nodeCell);
         std::string port = withoutFormulaGuard(portCell);
         // UFM writes a host's port as "HOST ibp11s0f0", and a switch's as "Port 7".
-        for (const std::string& prefix : {lowercased(name) + " ", std::string("port ")}) {
+        std::optional<PartKind> hint;
+        for (const auto& [prefix, kind] :
+             {std::pair(lowercased(name) + " ", PartKind::Server), std::pair(std::string("port "), PartKind::Switch)}) {
             if (lowercased(port).starts_with(prefix)) {
                 port = std::string(trimmed(std::string_view(port).substr(prefix.size())));
+                hint = kind;
             }
+        }
+        if (!hint && (port.starts_with("swp") || port.starts_with("Ethernet"))) {
+            hint = PartKind::Switch;
         }
         checkName(name);
         checkName(port);
@@ -106,6 +112,10 @@ private:
         if (added) {
             survey_.nodes.push_back({name});
             types_.push_back(nullptr);
+            hints_.emplace_back();
+        }
+        if (hint && hints_[entry->second] != PartKind::Server) {
+            hints_[entry->second] = hint;
         }
         if (!typeCell.empty()) {
             setType(entry->second, typeCell);
@@ -170,7 +180,8 @@ private:
         node.type = part->plain ? "" : part->id;
     }
 
-    /// Without a type, a device is a switch if its name says so or it has more links than a server has ports.
+    /// Without a type, a device is a switch if its or its ports' names say so, or it has more links than a server has
+    /// ports.
     void guessKinds() {
         constexpr int mostServerLinks = 16;
         std::vector<int> links(survey_.nodes.size());
@@ -186,9 +197,10 @@ private:
             }
             const std::string name = lowercased(survey_.nodes[i].name);
             const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
-            const bool isSwitch =
+            const bool looksLikeSwitch =
                 links[i] > mostServerLinks || name.starts_with("sw") || name.starts_with("tor") ||
                 std::ranges::any_of(std::array{"leaf", "spine", "core", "switch", "-sw", "-tor"}, mentions);
+            const bool isSwitch = hints_[i] ? hints_[i] == PartKind::Switch : looksLikeSwitch;
             survey_.nodes[i].kind = isSwitch ? PartKind::Switch : PartKind::Server;
             guessed[isSwitch ? 1 : 0].push_back(survey_.nodes[i].name);
         }
@@ -196,15 +208,15 @@ private:
             if (guessed[kind].empty()) {
                 continue;
             }
-            survey_.notes.push_back(
-                fmt::format("Without a type, these are taken for {} by their names and numbers of links: {}.",
-                            kind == 1 ? "switches" : "servers", listed(guessed[kind], 5)));
+            survey_.notes.push_back(fmt::format("Without a type, these are taken for {} by their names and ports: {}.",
+                                                kind == 1 ? "switches" : "servers", listed(guessed[kind], 5)));
         }
     }
 
     const Catalog& catalog_;
     Survey survey_;
     std::vector<const Part*> types_;
+    std::vector<std::optional<PartKind>> hints_; ///< From the names of a device's ports.
     std::unordered_map<std::string, int> nodes_;
     std::unordered_map<std::string, std::size_t> cableAt_;
     int repeats_ = 0;

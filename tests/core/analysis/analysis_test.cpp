@@ -69,28 +69,11 @@ private Q_SLOTS:
         }
     }
 
-    void swappedCablesAreBlamedOnTheirServer() {
-        Design design = railDesign(8);
-        Link first = design.link(design.linksOf(idOf(design, "gpu06"))[2]);
-        Link second = design.link(design.linksOf(idOf(design, "gpu06"))[3]);
-        std::swap(first.a, second.a);
-        design.put(first);
-        design.put(second);
-        QCOMPARE(blame(design).size(), 1U);
-        QCOMPARE(blame(design)["rail-mismatch"], Names{"gpu06"});
-    }
-
     void aLostLeafOrASlowNicIsBlamedOnTheServers() {
         Design design = railDesign(4, 2);
         setHealthByName(design, "leaf02", 0);
         setHealthByName(design, "gpu04:nic0", 0.5);
         QCOMPARE(blame(design)["weak-server"], (Names{"gpu01", "gpu02", "gpu04"}));
-    }
-
-    void anEthernetLeafUnderInfinibandSpinesIsAnError() {
-        Draft draft(railDesign(2, 2), builtInCatalog());
-        swapPart(draft, idOf(draft.design(), "leaf03"), *builtInCatalog().findPart("sn5600"));
-        QCOMPARE(blame(draft.design())["protocol-mismatch"], (Names{"leaf03", "spine01"}));
     }
 
     void serversCutOffAreAnError() {

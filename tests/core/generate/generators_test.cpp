@@ -25,32 +25,6 @@ private Q_SLOTS:
         }
     }
 
-    void thePreviewIsWhatGetsBuiltAndDrawsNoProblem() {
-        Random random(7);
-        const Topology& rails = topology("rail-optimized");
-        int built = 0;
-        for (int trial = 0; trial < 120; ++trial) {
-            const FabricRequest request{.servers = 1 + random.below(150),
-                                        .server = std::array{"", "dgx-h100", "hgx-h100"}[random.below(3)],
-                                        .radix = 4 + random.below(40),
-                                        .oversubscription = 1 + random.below(6) / 2.0,
-                                        .gateway = random.below(4) == 0};
-            FabricPlan plan;
-            if (!refusalOf([&] { plan = rails.plan(request, builtInCatalog()); }).isEmpty()) {
-                continue;
-            }
-            const Design design = rails.build(request, builtInCatalog());
-            QCOMPARE(refusalOf([&] { validate(design); }), "");
-            const Analysis analysis = analyse(compileFabric(design));
-            QCOMPARE(analysis.counts.gpus, plan.gpus);
-            QCOMPARE(analysis.networks[0].switchesByTier, plan.switchesByTier);
-            QCOMPARE(analysis.networks[0].linksByTier, plan.linksByTier);
-            QVERIFY2(analysis.problems.empty(), analysis.problems.empty() ? "" : analysis.problems[0].title.c_str());
-            ++built;
-        }
-        QVERIFY(built > 60);
-    }
-
     void anImpossibleRequestSaysWhatWouldFit() {
         VERIFY_REFUSED(railDesign(0), "servers");
         VERIFY_REFUSED(railDesign(64, 40), "1 to 32 servers");

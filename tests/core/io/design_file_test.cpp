@@ -38,6 +38,25 @@ private Q_SLOTS:
         QVERIFY(readDesign(textOf(draft.design())) == draft.design());
     }
 
+    void settingsDomainsAndEveryKindOfPartComeBack() {
+        Draft draft(generate("leaf-spine", {.servers = 5,
+                                            .server = "gb200",
+                                            .switchType = "q3400",
+                                            .tiers = 3,
+                                            .spineOversubscription = 3,
+                                            .sharp = true,
+                                            .storage = StorageNetwork::Separate,
+                                            .gateway = true,
+                                            .outside = true,
+                                            .management = true}),
+                    builtInCatalog());
+        setMtu(draft, idOf(draft.design(), "front01"), 9216);
+        draft.set(&Settings::waivers, {{"mtu-mismatch", NetworkRole::Storage, {{2}, {3}}, "Ünïcode"}});
+        std::ostringstream text;
+        writeDesign(text, draft.design());
+        QVERIFY(readDesign(text.str()) == draft.design());
+    }
+
     void movingOneDeviceChangesOneLine() {
         Draft draft(railDesign(2), builtInCatalog());
         const QStringList before = QString::fromStdString(textOf(draft.design())).split('\n');

@@ -136,6 +136,29 @@ private Q_SLOTS:
         VERIFY_CONTAINS(notesOf(imported), "taken for switches");
     }
 
+    void ufmsAndSonicsListsAreCableListsToo() {
+        const Design ufm = importText("#StartDevice,StartPort,EndDevice,EndPort,LinkType\nHOST1,HOST1 "
+                                      "ibp11s0f0,R20IB0,Port 7, Data\n host1 ,host1 ibp21s0f0,r20ib0,Port 8, Data\n",
+                                      {}, builtInCatalog())
+                               .design;
+        QCOMPARE(ufm.devices().size(), 2);
+        QCOMPARE(ufm.partOf(ufm.link({2}).z.device).kind, PartKind::Switch);
+        QCOMPARE(ufm.link({2}).a.port + " " + ufm.link({2}).z.port, "ibp21s0f0 8");
+        const Imported sonic = importText(
+            "StartDevice,StartPort,EndDevice,EndPort,BandWidth\na,Ethernet0,b,Ethernet4,40000\n", {}, builtInCatalog());
+        QCOMPARE(sonic.design.link({1}).speed.gbps(), 40.0);
+    }
+
+    void anMtuThatIsSetGoesThroughACableList() {
+        Draft draft(railDesign(2, 2), builtInCatalog());
+        setMtu(draft, idOf(draft.design(), "leaf02"), 2048);
+        std::ostringstream text;
+        writeCableList(text, compileFabric(draft.design()));
+        const Design back = importText(text.str(), {}, builtInCatalog()).design;
+        QCOMPARE(back.findDevice("leaf02")->mtu, 2048);
+        QCOMPARE(back.findDevice("leaf01")->mtu, 0);
+    }
+
     void aBadCableListNamesItsLine() {
         const QString start = "A-Node,A-Port,A-Type,Z-Node,Z-Port,Gbps\na,1,server,sw,1,400\n";
         VERIFY_REFUSED(read(start + "b,1,server,sw,1,400"), "line 3: sw 1 already has another link");

@@ -58,6 +58,49 @@ private Q_SLOTS:
         }
     }
 
+    void inEveryShapeAndNetworkNoDevicesOverlapAndEachLinkHasAWire() {
+        Random random(2);
+        std::set<Diagram::Arrangement> seen;
+        for (int trial = 0; trial < 140; ++trial) {
+            const Topology& shape = topologies()[trial % topologies().size()];
+            Design design;
+            if (!refusalOf([&] { design = shape.build(randomRequest(shape, random), builtInCatalog()); }).isEmpty()) {
+                continue;
+            }
+            const Fabric fabric = compileFabric(design);
+            for (const Network& network : fabric.networks) {
+                const Diagram diagram = buildDiagram(design, fabric, network.role);
+                seen.insert(diagram.arrangement);
+                for (const Node& node : diagram.nodes) {
+                    const auto covers = [&](const Node& other) {
+                        return &other != &node && other.rect.intersects(node.rect);
+                    };
+                    QVERIFY2(!node.rect.isEmpty() && std::ranges::none_of(diagram.nodes, covers),
+                             fmt::format("{} {}: {}", shape.id, trial, node.name.toStdString()).c_str());
+                }
+                for (const LinkIndex link : network.links) {
+                    QVERIFY(diagram.pathOf(fabric.links[link].id, {}).size() >= 2);
+                }
+            }
+        }
+        QCOMPARE(seen.size(), 4U);
+    }
+
+    void aDragonflysRoutersAreOnACircleAndATorusMarksItsWraps() {
+        const Diagram fly =
+            diagramOf(generate("dragonfly", {.groups = 5, .routersPerGroup = 3, .serversPerRouter = 2}));
+        const auto radiusOf = [](const Node& node) { return QLineF({}, node.rect.center()).length(); };
+        for (const Node& node : fly.nodes) {
+            if (node.tier == 1) {
+                VERIFY_NEAR(radiusOf(node), radiusOf(fly.nodes.back()), 1e-9);
+            }
+        }
+        QCOMPARE(fly.blocks.size(), 5U);
+        // Each of 4 rows and 5 columns wraps once.
+        const Diagram torus = diagramOf(generate("torus", {.shape = {5, 4}}));
+        QCOMPARE(std::ranges::count(torus.wires, Wire::Wrap, &Wire::shape), 4 + 5);
+    }
+
     void aLargeFabricIsBundled() {
         const Design design = railDesign(1024);
         const Diagram diagram = diagramOf(design);

@@ -54,7 +54,7 @@ private Q_SLOTS:
         QCOMPARE(user.textOf("Oversubscription"), "2:1");
         QCOMPARE(user.textOf("Bisection bandwidth"), "12.8 Tb/s");
         QCOMPARE(user.window().canvas().scene().annotations().cutLabel, "narrowest cut: 32 × 400G");
-        QVERIFY(user.analysis().problems.empty());
+        QCOMPARE(user.textOf("Problems"), "NO PROBLEMS");
 
         const Design drawn = user.design();
         for (int gesture = 0; gesture < 5; ++gesture) {
@@ -164,6 +164,28 @@ private Q_SLOTS:
         user.dragFromPalette("Inference gateway", user.pointOf("gpu02"));
         QCOMPARE(user.analysis().networks.at(1).role, NetworkRole::Storage);
         QCOMPARE(user.window().document().fabric()->networks[1].links.size(), 5U);
+    }
+
+    void storageAnOutsideLinkAndManagementMakeTheirNetworks() {
+        WindowDriver user;
+        user.show(railDesign(8, 8));
+        for (const char* item : {"Storage server", "Outside link", "Management"}) {
+            user.dragFromPalette(item, user.pointOf("gpu02"));
+        }
+        QVERIFY(user.design() == generate("rail-optimized", {.servers = 8,
+                                                             .server = "dgx-h100",
+                                                             .switchType = "qm9700",
+                                                             .serversPerLeaf = 8,
+                                                             .storage = StorageNetwork::Separate,
+                                                             .outside = true,
+                                                             .management = true}));
+    }
+
+    void railsForEthernetNicsGetEthernetLeaves() {
+        WindowDriver user;
+        user.dragFromPalette("Google A4", {400, 300});
+        user.dragFromPalette("All rails", user.pointOf("gpu01"));
+        QCOMPARE(user.design().findDevice("leaf08")->part, "sn5600");
     }
 
     void draggingOntoADeviceLinksAndOntoNothingMoves() {

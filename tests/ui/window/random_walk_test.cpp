@@ -1,4 +1,5 @@
 #include "core/base/random.h"
+#include "core/generate/samples.h"
 #include "tests/support/fabrics.h"
 #include "tests/support/window_driver.h"
 
@@ -31,15 +32,16 @@ void actAtRandom(MainWindow& window, Random& random) {
     };
     const std::vector<std::function<void()>> actions = {
         [&] { drop(PaletteItem::CatalogPart); },
-        [&] { drop(static_cast<PaletteItem::Kind>(1 + random.below(3))); },
+        [&] { drop(static_cast<PaletteItem::Kind>(1 + random.below(4))); },
+        [&] { window.document().showNetwork(static_cast<NetworkRole>(random.below(4) % 3)); },
         [&] {
             QTest::mousePress(&canvas, Qt::LeftButton, random.below(4) == 0 ? Qt::ShiftModifier : Qt::NoModifier,
                               point);
         },
         [&] { QTest::mouseRelease(&canvas, Qt::LeftButton, {}, point); },
         [&] {
-            QTest::keyClick(&canvas, std::array{Qt::Key_Delete, Qt::Key_Left, Qt::Key_Escape, Qt::Key_K,
-                                                Qt::Key_L}[random.below(5)]);
+            QTest::keyClick(&canvas, std::array{Qt::Key_Delete, Qt::Key_Left, Qt::Key_Escape, Qt::Key_K, Qt::Key_L,
+                                                Qt::Key_F}[random.below(6)]);
         },
         [&] { random.below(3) == 0 ? window.document().undoStack().redo() : window.document().undoStack().undo(); },
         [&] { window.findChild<QTabBar*>()->setCurrentIndex(random.below(8) == 0 ? 1 : 0); },
@@ -55,9 +57,14 @@ class RandomWalkTest : public QObject {
 
 private Q_SLOTS:
     void hastyInputNeverCorruptsTheDesignOrItsHistory() {
-        for (int seed = 0; seed < 4; ++seed) {
+        for (int seed = 0; seed < 6; ++seed) {
             WindowDriver user;
-            const Design start = seed % 2 == 0 ? Design() : railDesign(6, 3);
+            const Design start = std::array{Design(),
+                                            railDesign(6, 3),
+                                            Design(),
+                                            railDesign(60, 2),
+                                            sample("dragonfly").build(),
+                                            sample("tpu-torus").build()}[seed % 6];
             user.show(start);
             Random random(seed);
             for (int step = 0; step < 500; ++step) {
@@ -66,7 +73,10 @@ private Q_SLOTS:
             }
             user.settle();
             QCOMPARE(user.analysis().counts.links, user.design().links().size());
-            QCOMPARE(user.window().canvas().scene().diagram().places.size(), user.design().links().size());
+            const Diagram& diagram = user.window().canvas().scene().diagram();
+            for (const Link& link : user.design().links()) {
+                QCOMPARE(diagram.places.find(link.id) != nullptr, diagram.shows(link.network));
+            }
             QVERIFY(user.design() != start);
             user.window().document().undoStack().setIndex(0);
             QVERIFY(user.design() == start);

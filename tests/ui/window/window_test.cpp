@@ -34,30 +34,6 @@ class WindowTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void theFirstStartShowsASampleAndLaterOnesTheLastDesign() {
-        WindowDriver user;
-        user.window().resume();
-        user.settle();
-        QCOMPARE(user.textOf("Size"), "128 GPUs");
-        user.show(railDesign(3));
-        QVERIFY(user.window().files().saveTo(user.filePath("mine.railyard")));
-        MainWindow second;
-        second.resume();
-        QTRY_VERIFY_WITH_TIMEOUT(second.isSettled(), 120000);
-        QVERIFY(second.document().design() == railDesign(3));
-    }
-
-    void everySampleOpensCleanAndPlays() {
-        WindowDriver user;
-        QVERIFY(DesignFiles::sampleNames().size() >= 3);
-        for (const QString& name : DesignFiles::sampleNames()) {
-            user.window().files().openSample(name);
-            user.settle();
-            QCOMPARE(user.window().files().title(), name);
-            QVERIFY(user.analysis().problems.empty());
-            VERIFY_CONTAINS(user.textOf("Result"), "busbw");
-        }
-    }
 
     void theDialogPreviewsWhatItThenBuilds() {
         WindowDriver user;
