@@ -23,17 +23,42 @@ bool exceeds(const SwitchRatio& entry, double target) {
     return entry.ratio() > target * (1 + 1e-9);
 }
 
-/// Gives each switch as many links to every upper switch that it has as the target needs.
+/// The uplinks of whichever switch under `upper` reaches the most upper switches.
+std::map<NodeIndex, std::vector<LinkIndex>> widestUnder(const Network& network, NodeIndex upper) {
+    std::set<NodeIndex> seen;
+    std::map<NodeIndex, std::vector<LinkIndex>> widest;
+    for (const Neighbour& lower : network.neighbours(upper)) {
+        if (network.structure.tier[lower.node] + 1 == network.structure.tier[upper] && seen.insert(lower.node).second) {
+            auto uplinks = uplinksOf(network, lower.node);
+            if (uplinks.size() > widest.size()) {
+                widest = std::move(uplinks);
+            }
+        }
+    }
+    return widest;
+}
+
+/// Gives each switch as many links as the target needs, to every upper switch that it or its peers have.
 std::optional<Fix> addUplinks(const Fabric& fabric, const Network& network, const std::vector<SwitchRatio>& above,
                               double target) {
     std::vector<std::tuple<DeviceId, DeviceId, Bandwidth>> links;
     std::set<std::size_t> counts;
+    std::map<NodeIndex, std::map<NodeIndex, std::vector<LinkIndex>>> widest;
     for (const SwitchRatio& entry : above) {
-        const auto uplinks = uplinksOf(network, entry.node);
+        auto uplinks = uplinksOf(network, entry.node);
         if (uplinks.empty()) {
             return std::nullopt;
         }
         const Bandwidth speed = fabric.links[uplinks.begin()->second.front()].speed;
+        const auto [peer, isNew] = widest.try_emplace(uplinks.begin()->first);
+        if (isNew) {
+            peer->second = widestUnder(network, peer->first);
+        }
+        if (peer->second.size() > uplinks.size()) {
+            for (const auto& uplink : peer->second) {
+                uplinks.try_emplace(uplink.first);
+            }
+        }
         const auto each = static_cast<std::size_t>(
             std::ceil(uplinksFor(entry.down / speed, target) / static_cast<double>(uplinks.size())));
         const std::size_t before = links.size();

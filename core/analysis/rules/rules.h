@@ -42,6 +42,9 @@ struct RuleInput {
 std::vector<Problem> findUnreachableServers(const RuleInput& input);
 std::vector<Problem> findProtocolMismatches(const RuleInput& input);
 std::vector<Problem> findRailMismatches(const RuleInput& input);
+std::vector<Problem> findUnitMismatches(const RuleInput& input);
+std::vector<Problem> findStrayLinks(const RuleInput& input);
+std::vector<Problem> findDragonflyGaps(const RuleInput& input);
 std::vector<Problem> findUnconnectedNics(const RuleInput& input);
 std::vector<Problem> findWeakServers(const RuleInput& input);
 std::vector<Problem> findUnevenUplinks(const RuleInput& input);

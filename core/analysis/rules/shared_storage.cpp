@@ -21,7 +21,7 @@ std::vector<Problem> findSharedStorage(const RuleInput& input) {
              .consequence =
                  "Checkpoints and data loading take bandwidth from collectives, and every GPU waits for the slowest.",
              .devices = storage,
-             .fixes = {{"Give storage its own network",
+             .fixes = {{"Separate the storage",
                         [ids = idsOf(fabric, storage), servers = idsOf(fabric, fabric.gpuServers())](Draft& draft) {
                             separateStorage(draft, servers, ids);
                         }}}}};

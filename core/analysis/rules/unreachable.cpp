@@ -55,7 +55,7 @@ std::vector<Problem> findUnreachableServers(const RuleInput& input) {
     problem.consequence = fmt::format("The {} network is in {} pieces, so no job can span it.", roleTitle(network.role),
                                       formatNumber(reach.pieces));
     if (hasLeaves && network.structure.tiers <= 2 && !hasFaults(fabric, network)) {
-        problem.fixes = {{"Join the leaves with spines", [leaves = idsOf(fabric, leavesOf(network))](Draft& draft) {
+        problem.fixes = {{"Join them with spines", [leaves = idsOf(fabric, leavesOf(network))](Draft& draft) {
                               addSpineLayer(draft, leaves, draft.design().settings.targetRatio);
                           }}};
     }

@@ -38,6 +38,12 @@ LinkId linkAt(const Draft& draft, const char* device, int index) {
     return draft.design().linksOf(idOf(draft.design(), device))[index];
 }
 
+LinkId linkBetween(const Draft& draft, const char* a, const char* z) {
+    const Design& design = draft.design();
+    return *std::ranges::find(design.linksOf(idOf(design, a)), idOf(design, z),
+                              [&](LinkId link) { return design.link(link).endOpposite(idOf(design, a)).device; });
+}
+
 void recable(Draft& draft, LinkId link, const char* to) {
     moveLinks(draft, {{link, draft.design().link(link).z.device, idOf(draft.design(), to)}});
 }
@@ -58,6 +64,7 @@ std::vector<Mistake> mistakes() {
                                                     .serversPerLeaf = 4,
                                                     .planes = 2,
                                                     .outside = true});
+    const Design sampleDragonfly = generate("dragonfly", {.groups = 5, .routersPerGroup = 4, .serversPerRouter = 1});
     const auto id = [](const Draft& draft, const char* name) { return idOf(draft.design(), name); };
     return {
         {"rail-mismatch",
@@ -68,6 +75,27 @@ std::vector<Mistake> mistakes() {
          },
          {"gpu06"},
          "Recable 2 links"},
+        {"unit-mismatch",
+         rails,
+         [](Draft& draft) {
+             recable(draft, linkAt(draft, "gpu02", 0), "leaf09");
+             recable(draft, linkAt(draft, "gpu07", 0), "leaf01");
+         },
+         {"gpu02", "gpu07"},
+         "Recable 2 links"},
+        {"stray-link",
+         rails,
+         [](Draft& draft) { recable(draft, linkAt(draft, "gpu03", 2), "spine01"); },
+         {"gpu03", "spine01"}},
+        {"stray-link",
+         rails,
+         [id](Draft& draft) { Cabler(draft).connect(id(draft, "leaf01"), id(draft, "leaf02")); },
+         {"leaf01", "leaf02"}},
+        {"dragonfly-gap",
+         sampleDragonfly,
+         [](Draft& draft) { draft.remove(linkBetween(draft, "router01", "router02")); },
+         {"router01", "router02"},
+         "Add 1 link"},
         {"uneven-uplinks",
          rails,
          [](Draft& draft) { recable(draft, linkAt(draft, "leaf05", 4), "spine02"); },
@@ -97,7 +125,7 @@ std::vector<Mistake> mistakes() {
          railDesign(3, 2),
          [=](Draft& draft) { draft.remove(id(draft, "spine01")); },
          {"gpu03"},
-         "Join the leaves with spines"},
+         "Join them with spines"},
         {"unconnected-nic",
          rails,
          [](Draft& draft) { draft.remove(linkAt(draft, "gpu03", 5)); },
@@ -161,7 +189,7 @@ std::vector<Mistake> mistakes() {
              Cabler(draft).connect(addDevices(draft, part("storage"), 1).front(), id(draft, "leaf01"));
          },
          {"storage01"},
-         "Give storage its own network"},
+         "Separate the storage"},
         {"exposed-gpu-network",
          roce,
          [=](Draft& draft) {

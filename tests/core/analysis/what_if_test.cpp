@@ -23,6 +23,7 @@ Design randomGraph(Random& random, bool direct) {
     const int servers = 2 + random.below(8);
     const int switches = 1 + random.below(6);
     std::vector<std::string> links;
+    links.reserve(servers);
     for (int i = 0; i < servers + random.below(3); ++i) {
         links.push_back(fmt::format("h{} s{} {}", i % servers, random.below(switches), 100 * (1 + random.below(3))));
     }
