@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/quantities.h"
 
 #include <algorithm>
 #include <bit>
@@ -179,7 +180,7 @@ std::string listed(const std::vector<std::string>& names, std::size_t most) {
         }
         text += names[i];
     }
-    return shown < names.size() ? fmt::format("{} and {} more", text, names.size() - shown) : text;
+    return shown < names.size() ? fmt::format("{} and {} more", text, formatNumber(names.size() - shown)) : text;
 }
 
 void failUnknown(std::string_view kind, std::string_view name, std::vector<std::string> known) {

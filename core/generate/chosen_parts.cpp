@@ -6,6 +6,7 @@
 #include "core/model/device_edits.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 namespace railyard {
@@ -70,6 +71,10 @@ ChosenParts chooseParts(const FabricRequest& request, const Catalog& catalog, in
         parts.spine = catalog.part(request.spineType, PartKind::Switch);
     }
     checkProtocols(parts, catalog);
+    if (!parts.nic.plain && !parts.leaf.plain && !std::has_single_bit(static_cast<unsigned>(request.planes))) {
+        fail("the lanes of a {} do not divide among {} planes; {} would fit", parts.nic.name, request.planes,
+             std::bit_floor(static_cast<unsigned>(request.planes)));
+    }
 
     parts.speed = std::min({parts.speed, parts.leaf.ports().fastestPort(), parts.spine.ports().fastestPort()});
     const auto portsOf = [&](const Part& part, std::optional<int> radix) {

@@ -170,6 +170,7 @@ private:
             target_.devices[node] = draft_.add(std::move(device));
             if (place.isServer()) {
                 growth_.servers.push_back(target_.devices[node]);
+                growth_.storageServers += place.part->isStorage() ? 1 : 0;
             }
             growth_.switches += place.isSwitch() ? 1 : 0;
         }
@@ -274,8 +275,10 @@ private:
 } // namespace
 
 std::string Growth::summary() const {
-    const std::string added = fmt::format("Adds {}, {} and {}.", counted(servers.size(), "server"),
-                                          counted(switches, "switch", "switches"), counted(links, "link"));
+    const std::string storage = storageServers > 0 ? ", " + counted(storageServers, "storage server") : "";
+    const std::string added =
+        fmt::format("Adds {}{}, {} and {}.", counted(std::ssize(servers) - storageServers, "server"), storage,
+                    counted(switches, "switch", "switches"), counted(links, "link"));
     if (moved.empty()) {
         return added + " No link has to move.";
     }

@@ -18,6 +18,7 @@ struct MovedLink {
 
 struct Growth {
     std::vector<DeviceId> servers; ///< Added, storage included.
+    int storageServers = 0;
     int switches = 0;
     int links = 0;
     int keptLinks = 0;

@@ -211,6 +211,9 @@ FabricRequest Recipe::resized(int servers) const {
     } else {
         int& layers = request.shape.empty() ? larger.groups : larger.shape.back();
         const int step = now / layers;
+        if (servers > now && servers < now + step) {
+            fail("this fabric grows by {} at a time, so next to {}", counted(step, "server"), formatNumber(now + step));
+        }
         if (servers % step != 0) {
             fail("this fabric grows by {} at a time, so to {} or {}", counted(step, "server"),
                  formatNumber(std::floor(1.0 * servers / step) * step),

@@ -46,9 +46,10 @@ FabricPlan Topology::plan(const FabricRequest& request, const Catalog& catalog) 
     }
     FabricPlan result = planGpuNetwork(request, catalog);
     if (const int size = domainSize(request, catalog); size > 1) {
+        const int gpusEach = result.gpus / result.servers;
         result.summary.push_back(fmt::format("{} of up to {}",
                                              counted(divideRoundingUp(result.servers, size), "NVLink domain"),
-                                             counted(size * (result.gpus / result.servers), "GPU")));
+                                             counted(size * gpusEach, "GPU")));
     }
     return result;
 }

@@ -55,7 +55,8 @@ std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& si
     std::vector<bool> wholeUnit(diagram.frames.size(), true);
     std::vector<const Node*> members;
     for (const Node& node : diagram.nodes) {
-        if (node.tier >= 0 && !(round && node.pod >= 0 && wholeBlock[node.pod])) {
+        const bool inWholeGroup = round && node.pod >= 0 && wholeBlock[node.pod];
+        if (node.tier >= 0 && !inWholeGroup) {
             members.push_back(&node);
         }
         if (node.unit >= 0 && (!side.contains(node.id) || diagram.frames[node.unit].rect.isNull())) {

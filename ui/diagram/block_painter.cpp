@@ -125,6 +125,7 @@ void paintCaptions(QPainter& painter, const Diagram& diagram, const View& view, 
         const QRectF strip = inside ? QRectF(rect.left() + 14 * view.scale, rect.bottom() - 33 * view.scale,
                                              rect.width() - 20 * view.scale, 32 * view.scale)
                                     : QRectF(rect.left(), rect.bottom() + 4, rect.width(), 16);
+        space.claim(strip);
         drawFitted(painter, strip, frame.captions, qRound(view.between(12, 11, 14)),
                    Qt::AlignVCenter | (inside ? Qt::AlignLeft : Qt::AlignHCenter));
     }

@@ -12,6 +12,24 @@
 
 namespace railyard {
 
+namespace {
+
+/// Servers that have the NIC `id` follow it to its new id.
+void replacePart(std::vector<Part>& parts, const std::string& id, const Part& part) {
+    for (Part& other : parts) {
+        if (other.id == id) {
+            other = part;
+            continue;
+        }
+        for (std::size_t slot = 0; other.kind == PartKind::Server && slot < other.server().slots.size(); ++slot) {
+            std::string& nic = std::get<ServerSpec>(other.spec).slots[slot].nic;
+            nic = nic == id ? part.id : nic;
+        }
+    }
+}
+
+} // namespace
+
 bool OwnParts::contains(const std::string& id) const {
     return std::ranges::count(parts_, id, &Part::id) > 0;
 }
@@ -56,18 +74,29 @@ void OwnParts::put(const std::vector<Part>& changed) {
     document_->edit(Document::tr("Change part"), update);
 }
 
-void OwnParts::rename(const std::string& id, const Part& part) {
-    std::vector<Part> parts = parts_;
-    for (Part& other : parts) {
-        if (other.id == id) {
-            other = part;
+std::vector<Part> OwnParts::adoptBeside(std::vector<Part> incoming) {
+    // NICs go first, since a server whose NIC takes another id differs too.
+    std::ranges::stable_partition(incoming, [](const Part& part) { return part.kind == PartKind::Nic; });
+    for (Part& part : incoming) {
+        const auto own = std::ranges::find(parts_, part.id, &Part::id);
+        if (own == parts_.end() || *own == part) {
             continue;
         }
-        for (std::size_t slot = 0; other.kind == PartKind::Server && slot < other.server().slots.size(); ++slot) {
-            std::string& nic = std::get<ServerSpec>(other.spec).slots[slot].nic;
-            nic = nic == id ? part.id : nic;
+        Part renamed = part;
+        renamed.id = freeIdLike(part.id);
+        for (int number = 2; std::ranges::count(incoming, renamed.id, &Part::id) > 0; ++number) {
+            renamed.id = freeIdLike(fmt::format("{}-{}", part.id, number));
         }
+        renamed.name += part.name == own->name ? " (imported)" : "";
+        replacePart(incoming, own->id, renamed);
     }
+    put(incoming);
+    return incoming;
+}
+
+void OwnParts::rename(const std::string& id, const Part& part) {
+    std::vector<Part> parts = parts_;
+    replacePart(parts, id, part);
     adopt(std::move(parts));
 }
 

@@ -19,6 +19,10 @@ public:
 
     /// If the file cannot be read, every later change is refused too, so that it is never written over.
     void load();
+    /// Why the file could not be read; empty if it could.
+    const std::string& unreadable() const { return unreadable_; }
+    /// Adds these beside what there is: one that would replace a different part gets another id. Returns them as added.
+    std::vector<Part> adoptBeside(std::vector<Part> incoming);
     /// Adds these, in place of any with the same ids. The open design's copies follow, as one undo step.
     void put(const std::vector<Part>& changed);
     /// Gives a part another id. Designs keep their copy under the old one.

@@ -79,7 +79,7 @@ QWidget* ProblemsPanel::makeCardFor(const Problem& problem) {
     reason->setProperty("role", "inset");
 
     auto* links = new QHBoxLayout;
-    links->setSpacing(12);
+    links->setSpacing(4);
     // Each button keeps the analysis that its problem belongs to alive.
     const auto addLink = [&](const QString& text, const QString& name, auto act) {
         QToolButton* button = makeButton(QString(text).replace("&", "&&"), "link");
@@ -97,7 +97,7 @@ QWidget* ProblemsPanel::makeCardFor(const Problem& problem) {
         Q_EMIT problemShown();
     });
     for (const Fix& fix : problem.fixes) {
-        addLink(fontMetrics().elidedText(toQt(fix.label), Qt::ElideRight, 180), tr("Fix"),
+        addLink(fontMetrics().elidedText(toQt(fix.label), Qt::ElideRight, 150), tr("Fix"),
                 [this, &fix](const Fabric&) { answer(toQt(fix.label), fix.apply); });
     }
     if (problem.waiver) {

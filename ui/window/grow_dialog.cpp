@@ -47,7 +47,8 @@ GrowDialog::GrowDialog(Document& document, QWidget* parent)
     layout->addLayout(top);
     layout->addWidget(summary_);
     layout->addWidget(moves_, 1);
-    layout->addWidget(makeWrappingLabel(tr("Names, edits and all other links stay as they are."), "caption"));
+    layout->addWidget(makeWrappingLabel(
+        tr("Names, edits and all other links stay as they are, and a unit keeps its size."), "caption"));
     layout->addWidget(buttons);
     grow_->setDefault(true);
     resize(620, 480);

@@ -40,7 +40,8 @@ MainWindow::MainWindow(const QString& ownPartsPath)
     addMenus();
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
-    resize(QSize(1600, 1000).boundedTo(screen()->availableSize()));
+    const QSize frame(4, 32);
+    resize(QSize(1600, 1000).boundedTo(screen()->availableSize() - frame));
     canvas_->setFocus();
 
     connect(&files_, &DesignFiles::titleChanged, this, &MainWindow::updateTitle);
@@ -55,6 +56,14 @@ MainWindow::MainWindow(const QString& ownPartsPath)
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &QWidget::hide);
     connect(problems_, &ProblemsPanel::problemShown, canvas_, &Canvas::fitSelection);
     connect(path_, &PathPanel::pathFound, canvas_, &Canvas::setPath);
+    connect(
+        path_, &PathPanel::pathFound, this,
+        [this] {
+            if (path_->isVisible()) {
+                side_->ensureWidgetVisible(path_, 0, 12);
+            }
+        },
+        Qt::QueuedConnection);
     connect(health_, &HealthPanel::failuresRequested, this, &MainWindow::showFailures);
     connect(health_, &HealthPanel::cutWorkingToggled, this, [this](bool shown) {
         const ColourBy otherwise = playback_.isShowing() ? ColourBy::Load : ColourBy::Rail;
@@ -126,8 +135,8 @@ void MainWindow::addPanels() {
     layout->setContentsMargins(12, 8, 12, 12);
     layout->setSpacing(16);
     layout->addWidget(health_);
-    layout->addWidget(problems_);
     layout->addWidget(path_);
+    layout->addWidget(problems_);
     layout->addWidget(inspector_);
     layout->addStretch();
     side_ = new QScrollArea;

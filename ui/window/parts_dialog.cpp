@@ -8,6 +8,7 @@
 #include "ui/window/part_form.h"
 
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QGridLayout>
 #include <QListWidget>
 #include <QPushButton>
@@ -49,13 +50,22 @@ PartsDialog::PartsDialog(Document& document, OwnParts& own, QWidget* parent)
     export_ = addButton(tr("Export yours…"), [this, filter] {
         if (const QString path = QFileDialog::getSaveFileName(this, tr("Export your parts"), "parts.json", filter);
             !path.isEmpty()) {
-            exportTo(path);
+            exportTo(QFileInfo(path).suffix().isEmpty() && !QFileInfo::exists(path + ".json") ? path + ".json" : path);
         }
     });
     buttons->addStretch();
     addButton(tr("Make your own from this"), [this] { copy(); });
+    restore_ = addButton(tr("Undo delete"), [this] {
+        std::vector<Part> parts;
+        if (save() && attempt(tr("It is back."), [&] { parts = own_->adoptBeside({deleted_.back()}); })) {
+            deleted_.pop_back();
+            fill(parts.front().id);
+        }
+    });
     remove_ = addButton(tr("Delete"), [this] {
+        const Part part = *document_->catalog()->findPart(shown_);
         if (attempt(tr("Deleted. Designs that use it keep their own copy."), [&] { own_->remove(shown_); })) {
+            deleted_.push_back(part);
             fill({});
         }
     });
@@ -88,6 +98,10 @@ PartsDialog::PartsDialog(Document& document, OwnParts& own, QWidget* parent)
     });
     const std::set<DeviceId>& selected = document.selection().devices;
     fill(selected.empty() ? "" : document.design().device(*selected.begin()).part);
+    if (!own.unreadable().empty()) {
+        message_->setText(tr("Your own parts could not be read.") + " " + asSentence(own.unreadable().c_str()));
+        setTextColour(*message_, theme().error);
+    }
 }
 
 void PartsDialog::fill(const std::string& chosen) {
@@ -124,6 +138,7 @@ void PartsDialog::fill(const std::string& chosen) {
     area_->setWidget(form_ = new PartForm(*catalog.findPart(shown_), catalog, editable));
     save_->setVisible(editable);
     remove_->setVisible(editable);
+    restore_->setVisible(!deleted_.empty());
     export_->setEnabled(!own_->parts().empty());
 }
 
@@ -158,7 +173,8 @@ void PartsDialog::copy() {
     part.id = own_->freeIdLike(part.id);
     part.name = tr("My %1").arg(toQt(part.name)).toStdString();
     part.plain = false;
-    if (attempt(tr("This copy is yours to change. It is in the palette too."), [&] { own_->put({part}); })) {
+    if (attempt(tr("This copy is yours, and is in the palette too. A change is saved when you leave the part."),
+                [&] { own_->put({part}); })) {
         fill(part.id);
     }
 }
@@ -191,7 +207,7 @@ void PartsDialog::reject() {
 
 void PartsDialog::importFrom(const QString& path) {
     std::vector<Part> parts;
-    if (save() && attempt({}, [&] { own_->put(parts = loadParts(toPath(path), *document_->catalog())); })) {
+    if (save() && attempt({}, [&] { parts = own_->adoptBeside(loadParts(toPath(path), *document_->catalog())); })) {
         message_->setText(tr("Imported %1.").arg(toQt(counted(parts.size(), "part"))));
         fill(parts.empty() ? shown_ : parts.front().id);
     }

@@ -40,6 +40,8 @@ private:
     std::shared_ptr<const Catalog> listed_;
     std::string shown_;
     bool warned_ = false;
+    std::vector<Part> deleted_;
+    QPushButton* restore_ = nullptr;
     QListWidget* list_;
     QScrollArea* area_;
     PartForm* form_ = nullptr;

@@ -153,7 +153,7 @@ private Q_SLOTS:
         };
         VERIFY_REFUSED(grow(Design(), 4), "no wired GPU server");
         VERIFY_REFUSED(grow(railDesign(8), 8), "8 GPU servers already");
-        VERIFY_REFUSED(grow(generate("torus", {.shape = {4, 4}}), 18), "16 or 20");
+        VERIFY_REFUSED(grow(generate("torus", {.shape = {4, 4}}), 22), "20 or 24");
         VERIFY_REFUSED(grow(generate("fat-tree", {.radix = 4}), 17), "at most 16 servers");
         VERIFY_REFUSED(grow(graphDesign({"h1 a", "h2 b", "h3 c", "h4 d", "h5 e", "a b", "b c", "c d", "d e"}), 6),
                        "too far from");

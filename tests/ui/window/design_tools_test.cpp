@@ -199,6 +199,26 @@ private Q_SLOTS:
         QVERIFY(user.design().partOf(idOf(user.design(), "spine01")) == kept);
     }
 
+    void neitherImportNorDeleteLosesAPart() {
+        WindowDriver user;
+        user.trigger("Parts");
+        pick(user, "Catalogue", "QM9700");
+        press<QPushButton>(user, "Make your own from this");
+        const auto kept = [&] { return loadParts(user.filePath("parts.json").toStdString(), builtInCatalog()); };
+        const Part mine = kept().at(0);
+        Part theirs = mine;
+        std::get<SwitchSpec>(theirs.spec).cages = 8;
+        saveParts(user.filePath("theirs.json").toStdString(), {theirs});
+        user.window().findChild<PartsDialog*>()->importFrom(user.filePath("theirs.json"));
+        const std::vector<Part> both = kept();
+        QVERIFY(both.at(0) == mine);
+        QCOMPARE(both.at(1).ports().cages, 8);
+        press<QPushButton>(user, "Delete");
+        QCOMPARE(kept().size(), 1U);
+        press<QPushButton>(user, "Undo delete");
+        QVERIFY(kept() == both);
+    }
+
     void anUnreadableFileOfPartsIsNeverWrittenOver() {
         WindowDriver user;
         const QString path = user.filePath("broken.json");
