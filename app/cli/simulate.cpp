@@ -1,201 +1,117 @@
-// railyard-cli simulate: runs a workload on a design.
-#include "app/cli/design_input.h"
-#include "app/cli/output.h"
+// railyard-cli simulate: the options that workloads share, and which of them runs.
+#include "app/cli/workloads.h"
 #include "core/base/error.h"
-#include "core/io/import/request_trace.h"
-#include "core/workloads/collectives/collective.h"
-#include "core/workloads/inference/inference.h"
+#include "core/workloads/collectives/schedule.h"
 
 #include <CLI/App.hpp>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
 namespace railyard::cli {
 namespace {
 
-const std::string collectiveGroup = "Collectives";
-const std::string inferenceGroup = "Inference";
+const std::string betweenGpus = "Collectives and traffic";
 
-struct Arguments {
-    DesignInput design;
-    std::string workload;
-    std::string routing = "adaptive";
-    RunOptions run;
-    bool json = false;
-
-    std::vector<std::string> sizes = {"1GiB"};
-    std::string algorithm = "auto";
-    std::string placement = "packed";
-
-    std::string model;
-    std::string precision = "bf16";
-    std::string policy = "round-robin";
-    std::string requestFile;
-    double speedUp = 1;
-    RequestPattern pattern;
-    InferenceOptions inference;
-};
-
-void runCollective(const Arguments& arguments) {
-    CollectiveOptions options{.collective = collectives.parse(arguments.workload),
-                              .algorithm = algorithms.parse(arguments.algorithm),
-                              .placement = placements.parse(arguments.placement),
-                              .run = arguments.run};
-    for (const std::string& size : arguments.sizes) {
-        options.sizes.push_back(parseBytes(size));
-    }
-    const CollectiveRun run = simulateCollective(arguments.design.compile(), options);
-    printNotes(run.notes);
-    Json json = {{"workload", collectives.of(run.collective)},
-                 {"gpus", run.ranks},
-                 {"channels", run.channels},
-                 {"notes", run.notes}};
-    Table table = {{"size", "time", "algbw", "busbw", "algorithm", "limited by"}};
-    for (const CollectiveResult& result : run.results) {
-        json["results"].push_back({{"bytes", jsonNumber(result.bytes.count())},
-                                   {"time_us", result.time.microseconds()},
-                                   {"algbw_GBps", result.algorithmBandwidth.gigabytesPerSecond()},
-                                   {"busbw_GBps", result.busBandwidth.gigabytesPerSecond()},
-                                   {"bottleneck", result.bottleneck},
-                                   {"algorithm", algorithms.of(result.algorithm)},
-                                   {"protocol", result.protocol}});
-        table.push_back({formatBytes(result.bytes), formatDuration(result.time),
-                         formatByteRate(result.algorithmBandwidth), formatByteRate(result.busBandwidth),
-                         algorithms.of(result.algorithm) + ", " + result.protocol, result.bottleneck});
-    }
-    if (arguments.json) {
-        printJson(json);
-        return;
-    }
-    fmt::print("{} on {}, in {}\n\n", collectives.of(run.collective), counted(run.ranks, "GPU"),
-               counted(run.channels, "channel"));
-    printTable(table);
-}
-
-void addDistribution(Json& json, Table& table, const char* key, const char* title, const Distribution& distribution) {
-    table.push_back({title});
-    for (const auto& [name, value] :
-         {std::pair("mean", distribution.mean()), std::pair("p50", distribution.percentile(0.5)),
-          std::pair("p90", distribution.percentile(0.9)), std::pair("p99", distribution.percentile(0.99))}) {
-        json[key][name] = distribution.sorted.empty() ? Json() : Json(value.milliseconds());
-        table.back().push_back(distribution.sorted.empty() ? "–" : formatDuration(value));
-    }
-}
-
-void runInference(const Arguments& arguments, const CLI::App& command) {
-    if (arguments.model.empty()) {
-        fail("inference needs --model; 'railyard-cli catalog' lists the ids");
-    }
-    InferenceOptions options = arguments.inference;
-    options.model = builtInCatalog().model(arguments.model);
-    options.precision = precisions.parse(arguments.precision);
-    options.policy = policies.parse(arguments.policy);
-    options.run = arguments.run;
-    if (command.count("--requests") == 0 &&
-        (command.count("--count") == 0 || command.count("--rate") + command.count("--concurrency") == 0)) {
-        fail("inference needs --requests FILE, or --input-tokens, --output-tokens and --count with --rate or "
-             "--concurrency");
-    }
-    options.requests = command.count("--requests") > 0 ? loadRequestTrace(arguments.requestFile)
-                                                       : poissonRequests(arguments.pattern, options.run.seed);
-    speedUp(options.requests, arguments.speedUp);
-    const InferenceRun run = simulateInference(arguments.design.compile(), options);
-    printNotes(run.notes);
-    Json json = {{"workload", "inference"},
-                 {"replicas", run.replicas.size()},
-                 {"tp", run.tensorParallel},
-                 {"completed", run.completed},
-                 {"rejected", run.rejected},
-                 {"duration_s", run.duration.seconds()},
-                 {"output_tokens_per_s", run.outputTokensPerSecond},
-                 // The replicas keep no prefix cache.
-                 {"prefix_hit_rate", 0.0},
-                 {"notes", run.notes}};
-    Table table = {{"", "mean", "p50", "p90", "p99"}};
-    addDistribution(json, table, "ttft_ms", "time to first token", run.timeToFirstToken);
-    addDistribution(json, table, "itl_ms", "time between tokens", run.timeBetweenTokens);
-    if (arguments.json) {
-        printJson(json);
-        return;
-    }
-    fmt::print("{} on {} of {}, {}\n{} completed and {} rejected in {}; {} output tokens a second\n\n",
-               options.model.name, counted(run.replicas.size(), "replica"), counted(run.tensorParallel, "GPU"),
-               policies.of(options.policy), counted(run.completed, "request"), formatNumber(run.rejected),
-               formatDuration(run.duration), formatNumber(run.outputTokensPerSecond));
-    printTable(table);
-}
-
-void addInferenceOptions(CLI::App& command, Arguments& arguments) {
-    command.option_defaults()->group(inferenceGroup);
-    command.add_option("--model", arguments.model, "A language model of the catalogue")->type_name("ID");
-    command.add_option("--precision", arguments.precision, "bf16 or fp8, for weights and KV cache")
-        ->capture_default_str();
-    command.add_option("--tp", arguments.inference.tensorParallel,
-                       "GPUs a replica; by default the fewest with room for a KV cache");
-    command.add_option("--replicas", arguments.inference.replicas, "By default as many as fit");
-    command.add_option("--policy", arguments.policy, "round-robin, random, least-requests or queue-depth")
-        ->capture_default_str();
-    CLI::Option* file = command.add_option("--requests", arguments.requestFile, "A trace: Azure CSV or Mooncake JSONL")
-                            ->type_name("FILE");
-    command.add_option("--speed-up", arguments.speedUp, "Replay the trace this many times as fast")->needs(file);
-    RequestPattern& pattern = arguments.pattern;
-    command.add_option("--input-tokens", pattern.inputTokens, "The length of each prompt")->excludes(file);
-    command.add_option("--output-tokens", pattern.outputTokens, "The length of each reply")->excludes(file);
-    command.add_option("--count", pattern.count, "How many requests")->excludes(file);
+void addSwitch(CLI::App& command, const char* name, bool& field, const char* help) {
     command
-        .add_option("--length-spread", pattern.lengthSpread,
-                    "Each length is uniform from (1 - this) of its value up to it")
-        ->excludes(file);
-    CLI::Option* rate = command.add_option("--rate", pattern.perSecond, "Poisson arrivals a second")->excludes(file);
-    command.add_option("--concurrency", arguments.inference.concurrency, "Users who send again when answered")
-        ->excludes(file)
-        ->excludes(rate);
+        .add_option_function<std::string>(
+            name,
+            [&field](const std::string& text) {
+                field = Spelling<bool, 2>{"setting", {"off", "on"}}.parse(text);
+            },
+            help)
+        ->type_name("on|off");
 }
 
-void run(const Arguments& arguments, const CLI::App& command) {
-    std::vector<std::string> workloads(collectives.names.begin(), collectives.names.end());
-    workloads.emplace_back("inference");
-    if (std::ranges::count(workloads, arguments.workload) == 0) {
-        failUnknown("workload", arguments.workload, workloads);
-    }
-    if (arguments.routing != "adaptive") {
-        failUnknown("routing", arguments.routing, {"adaptive"});
-    }
-    const bool isInference = arguments.workload == "inference";
-    for (const CLI::Option* option : command.get_options()) {
-        if (option->count() > 0 && option->get_group() == (isInference ? collectiveGroup : inferenceGroup)) {
-            fail("{} does not apply to {}", option->get_name(), arguments.workload);
-        }
-    }
-    if (isInference) {
-        runInference(arguments, command);
-    } else {
-        runCollective(arguments);
-    }
+void addConditions(CLI::App& command, Simulation& simulation) {
+    RunOptions& run = simulation.run;
+    command.add_option_function<std::string>(
+        "--routing", [&run](const std::string& text) { run.routing = routings.parse(text); },
+        "adaptive, the default, or ecmp");
+    command.add_flag("--ideal", run.ideal, "Nominal rates, with no latency, headers, PCIe or software limits");
+    command.add_option("--seed", run.seed, "For everything random")->capture_default_str();
+    command.add_flag("--json", simulation.json, "Print JSON");
+    command.option_defaults()->group(betweenGpus);
+    command.add_option("--bytes", simulation.sizes, "Sizes, or a range that doubles such as 1K..8G; by default 1GiB")
+        ->type_name("SIZE[,SIZE...]")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command.add_option("--queue-pairs", run.queuePairs, "Of a connection, each hashed onto a path by ECMP")
+        ->capture_default_str();
+    addSwitch(command, "--detours", run.detours, "On a dragonfly, whether adaptive routing may go by other groups");
+    addSwitch(command, "--gpudirect", run.gpuDirect, "GPUDirect RDMA, or staging through host memory");
+    addSwitch(command, "--pxn", run.pxn, "Whether a GPU may send by another's NIC");
+    command.add_option("--transport", run.transport, "ib, roce or tcp; by default that of the NICs");
+    command.add_option("--mtu", run.mtu, "In bytes; by default the least in the design");
+    command.add_option("--faults-at", run.faultsAt, "Failed and slow parts become so at this share of a healthy run");
 }
 
 } // namespace
 
+void reportLoads(const Fabric& fabric, const std::vector<BusyLink>& links, const std::vector<double>& tiers,
+                 Json* json) {
+    if (json != nullptr) {
+        (*json)["tier_load"] = tiers;
+        Json& list = (*json)["busiest_links"] = Json::array();
+        for (const BusyLink& link : links) {
+            list.push_back(
+                {{"from", fabric.portOf(link.arc)}, {"to", fabric.portOf(reversed(link.arc))}, {"load", link.load}});
+        }
+        return;
+    }
+    if (links.empty()) {
+        return;
+    }
+    Table table;
+    for (int tier = 0; tier < std::ssize(tiers); ++tier) {
+        table.push_back({"of " + linkTierName(fabric.gpuNetwork(), tier), formatPercent(tiers[tier])});
+    }
+    for (const BusyLink& link : std::span(links).first(std::min<std::size_t>(3, links.size()))) {
+        table.push_back(
+            {fabric.portOf(link.arc) + " → " + fabric.portOf(reversed(link.arc)), formatPercent(link.load)});
+    }
+    fmt::print("\nThe busiest links\n");
+    printTable(table, "  ");
+}
+
 void addSimulateCommand(CLI::App& app) {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto simulation = std::make_shared<Simulation>();
     CLI::App& command = *app.add_subcommand("simulate", "Run a workload on a design");
-    arguments->design.addTo(command);
-    command.add_option("workload", arguments->workload, "all-reduce, all-gather, reduce-scatter or inference")
-        ->required();
-    command.add_option("--routing", arguments->routing, "adaptive")->capture_default_str();
-    command.add_flag("--ideal", arguments->run.ideal,
-                     "Nominal rates, with no latency, headers, PCIe or software limits");
-    command.add_option("--seed", arguments->run.seed, "For everything random")->capture_default_str();
-    command.add_flag("--json", arguments->json, "Print JSON");
-    command.option_defaults()->group(collectiveGroup);
-    command.add_option("--bytes", arguments->sizes, "Sizes as nccl-tests counts them; by default 1GiB")
-        ->type_name("SIZE[,SIZE...]")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    command.add_option("--algorithm", arguments->algorithm, "auto or ring")->capture_default_str();
-    command.add_option("--placement", arguments->placement, "The order of servers: packed or random")
-        ->capture_default_str();
-    addInferenceOptions(command, *arguments);
-    command.callback([arguments, &command] { run(*arguments, command); });
+    simulation->design.addTo(command);
+    std::vector<std::string> names(collectives.names.begin(), collectives.names.end());
+    names.insert(names.end(), {"traffic", "inference"});
+    command.add_option("workload", simulation->workload, "One of " + listed(names, names.size()))->required();
+    addConditions(command, *simulation);
+    std::map<std::string, Workload> byGroup;
+    for (const auto& [group, add] : {std::pair("Collectives", &addCollectiveOptions),
+                                     {"Traffic", &addTrafficOptions},
+                                     {"Inference", &addInferenceOptions}}) {
+        command.option_defaults()->group(group);
+        byGroup[group] = add(command);
+    }
+    command.callback([simulation, names, byGroup, &command] {
+        const std::string& workload = simulation->workload;
+        if (std::ranges::count(names, workload) == 0) {
+            failUnknown("workload", workload, names);
+        }
+        const std::string own =
+            workload == "inference" ? "Inference" : (workload == "traffic" ? "Traffic" : "Collectives");
+        for (const CLI::Option* option : command.get_options()) {
+            const std::string& group = option->get_group();
+            if (option->count() > 0 &&
+                (byGroup.contains(group) ? group != own : group == betweenGpus && own == "Inference")) {
+                fail("{} does not apply to {}", option->get_name(), workload);
+            }
+        }
+        byGroup.at(own)(*simulation);
+    });
 }
 
 } // namespace railyard::cli

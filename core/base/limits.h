@@ -17,6 +17,10 @@ constexpr int reasonBytes = 2000;
 constexpr int leastMtu = 256;
 constexpr int largestMtu = 65536;
 constexpr int requests = 2'000'000;
+constexpr int flows = 2'000'000;
+/// Summed over all flows.
+constexpr double flowHops = 20e6;
+constexpr double hashedPaths = 20e6;
 constexpr int tokensPerRequest = 10'000'000;
 constexpr double outputTokens = 2e9;
 constexpr double slowestGbps = 0.001;

@@ -88,6 +88,19 @@ Bytes parseBytes(std::string_view text) {
     return Bytes::fromCount(count);
 }
 
+std::vector<Bytes> parseSizes(std::string_view text) {
+    const std::size_t dots = text.find("..");
+    std::vector<Bytes> sizes = {parseBytes(text.substr(0, dots))};
+    const Bytes last = dots == std::string_view::npos ? sizes.front() : parseBytes(text.substr(dots + 2));
+    if (last < sizes.front()) {
+        fail("the range '{}' must go from the smaller size to the larger", excerpt(text));
+    }
+    while (sizes.back() * 2 <= last) {
+        sizes.push_back(sizes.back() * 2);
+    }
+    return sizes;
+}
+
 double parseRatio(std::string_view text) {
     const std::size_t colon = text.find(':');
     const std::optional<double> down = toNumber(text.substr(0, colon));

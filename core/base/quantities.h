@@ -4,6 +4,7 @@
 #include <compare>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace railyard {
 
@@ -66,6 +67,8 @@ constexpr Duration operator/(Bytes bytes, Bandwidth rate) {
 Bandwidth parseBandwidth(std::string_view text);
 /// Reads "4096", "500MB" or "1 GiB". A bare K, M, G or T is binary, as in nccl-tests.
 Bytes parseBytes(std::string_view text);
+/// Reads a size, or a range such as "1K..8G", which doubles.
+std::vector<Bytes> parseSizes(std::string_view text);
 /// Reads "3", "3:1" or "3 : 2", as down over up.
 double parseRatio(std::string_view text);
 /// Returns the speed if a link can have it.

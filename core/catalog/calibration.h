@@ -3,26 +3,53 @@
 
 #include "core/catalog/part.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 namespace railyard {
 
 struct Transport {
-    double payloadBytes = 0; ///< Per packet.
-    double headerBytes = 0;
-    double efficiency() const { return payloadBytes / (payloadBytes + headerBytes); }
+    std::string id;
+    double largestPayload = 0; ///< Of a packet. Where it is set, payloads are powers of two, as in InfiniBand.
+    double headersInMtu = 0;
+    double headerBytes = 0; ///< All that a packet costs on the wire beside its payload.
+    double efficiency = 1;  ///< The share of a NIC's payload rate that the software reaches.
+    Duration latency;       ///< Of a message from NIC to NIC.
+    Bandwidth hostLimit;    ///< Of a server, where the CPU carries the data; else zero.
+
+    double payloadShare(int mtu) const {
+        const double room = mtu - headersInMtu;
+        const double payload =
+            largestPayload > 0 ? std::min(largestPayload, std::exp2(std::floor(std::log2(room)))) : room;
+        return payload / (payload + headerBytes);
+    }
 };
 
-/// One of NCCL's wire protocols, as a ring uses it.
-struct RingProtocol {
+/// One of NCCL's wire protocols, as one algorithm uses it.
+struct NcclProtocol {
+    std::string algorithm;
     std::string name;
     double efficiency = 1; ///< The share of the links' rate that carries data.
     Duration base;
     Duration nvlinkHop;
     Duration networkHop;
     Duration leastLocalHopAcrossServers;
+    double transportCrossings = 1;     ///< For each network hop.
     double allReduceLatencyFactor = 1; ///< Across servers only.
-    Bandwidth capInOneServer;          ///< A cap on bus bandwidth; zero for none.
-    Bandwidth capInTwoServers;
-    Bandwidth capInMoreServers;
+    Duration fill;                     ///< Of its pipeline, with this many times the latency of its network hops:
+    double fillPerHop = 0;
+    bool isLowLatency = false;
+    bool needsGpuDirect = false;
+};
+
+/// What NCCL reaches on one generation of GPU. Caps are on bus bandwidth, in one, two and more servers.
+struct Generation {
+    std::string id;
+    double nvlsEfficiency = 0; ///< The share of NVLink's nominal rate; 0 where the switch does not reduce.
+    Duration nvlsFill;
+    std::array<Bandwidth, 3> lowLatencyCaps;
+    std::array<Bandwidth, 3> treeChannelCaps;
 };
 
 struct ServingEngine {
@@ -43,8 +70,13 @@ struct ServingEngine {
 };
 
 struct Calibration {
-    std::map<Protocol, Transport> transports;
-    std::vector<RingProtocol> ringProtocols;
+    std::vector<Transport> transports;
+    std::vector<NcclProtocol> protocols;
+    std::vector<Generation> generations; ///< The first serves a GPU of no known one.
+    double nvlsTreeEfficiency = 1;       ///< Of what NVLS reaches in one island.
+    double sharpEfficiency = 1;          ///< Of the NICs' rate.
+    Duration perRemotePeer;              ///< In all-to-all.
+    Bandwidth hostMemory;
     ServingEngine serving;
 };
 

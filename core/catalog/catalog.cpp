@@ -29,18 +29,63 @@ LanguageModel readModel(const Json& json) {
             count(json, "vocabulary"), count(json, "context")};
 }
 
-RingProtocol readRingProtocol(const Json& json) {
-    const auto cap = [&](const char* key) { return Bandwidth::fromGBps(json.contains(key) ? figure(json, key) : 0); };
-    return {.name = textField(json, "name"),
+double figureOr(const Json& json, const char* key, double otherwise) {
+    return json.contains(key) ? figure(json, key) : otherwise;
+}
+
+Transport readTransport(const Json& json) {
+    return {textField(json, "id"),
+            figureOr(json, "largest_payload_bytes", 0),
+            figure(json, "headers_in_mtu_bytes"),
+            figure(json, "header_bytes"),
+            figure(json, "efficiency"),
+            microseconds(json, "latency_us"),
+            Bandwidth::fromGBps(figureOr(json, "host_limit_GBps", 0))};
+}
+
+NcclProtocol readProtocol(const Json& json) {
+    return {.algorithm = textField(json, "algorithm"),
+            .name = textField(json, "name"),
             .efficiency = figure(json, "efficiency"),
             .base = microseconds(json, "base_us"),
             .nvlinkHop = microseconds(json, "nvlink_hop_us"),
             .networkHop = microseconds(json, "network_hop_us"),
-            .leastLocalHopAcrossServers = microseconds(json, "least_local_hop_across_servers_us"),
-            .allReduceLatencyFactor = figure(json, "all_reduce_latency_factor"),
-            .capInOneServer = cap("cap_in_one_server_GBps"),
-            .capInTwoServers = cap("cap_in_two_servers_GBps"),
-            .capInMoreServers = cap("cap_in_more_servers_GBps")};
+            .leastLocalHopAcrossServers =
+                Duration::fromMicroseconds(figureOr(json, "least_local_hop_across_servers_us", 0)),
+            .transportCrossings = figure(json, "transport_crossings"),
+            .allReduceLatencyFactor = figureOr(json, "all_reduce_latency_factor", 1),
+            .fill = Duration::fromMicroseconds(figureOr(json, "fill_us", 0)),
+            .fillPerHop = figureOr(json, "fill_per_hop", 0),
+            .isLowLatency = flagField(json, "capped"),
+            .needsGpuDirect = flagField(json, "needs_gpudirect")};
+}
+
+Generation readGeneration(const Json& json) {
+    const auto caps = [&](const char* key) {
+        const auto at = [&](int index) {
+            return Bandwidth::fromGBps(asNumber(arrayField(json, key).at(index), key, 0, 1e6));
+        };
+        return std::array{at(0), at(1), at(2)};
+    };
+    return {textField(json, "id"), figure(json, "nvls_efficiency"), microseconds(json, "nvls_fill_us"),
+            caps("ll_caps_GBps"), caps("tree_channel_caps_GBps")};
+}
+
+void readCalibration(Calibration& calibration, const Json& json) {
+    for (const Json& transport : arrayField(json, "transports")) {
+        calibration.transports.push_back(readTransport(transport));
+    }
+    const Json& nccl = field(json, "nccl");
+    for (const Json& protocol : arrayField(nccl, "protocols")) {
+        calibration.protocols.push_back(readProtocol(protocol));
+    }
+    for (const Json& generation : arrayField(nccl, "generations")) {
+        calibration.generations.push_back(readGeneration(generation));
+    }
+    calibration.nvlsTreeEfficiency = figure(nccl, "nvls_tree_efficiency");
+    calibration.sharpEfficiency = figure(nccl, "sharp_efficiency");
+    calibration.perRemotePeer = microseconds(nccl, "per_remote_peer_us");
+    calibration.hostMemory = Bandwidth::fromGBps(figure(field(json, "host"), "memory_GBps"));
 }
 
 ServingEngine readServing(const Json& json) {
@@ -71,13 +116,7 @@ Catalog readBuiltIn() {
         catalog.models.push_back(readModel(model));
     }
     const Json constants = parseJson(embedded::calibration());
-    for (const Json& transport : arrayField(constants, "transports")) {
-        catalog.calibration.transports[protocols.parse(textField(transport, "protocol"))] = {
-            figure(transport, "payload_bytes"), figure(transport, "header_bytes")};
-    }
-    for (const Json& protocol : arrayField(field(constants, "ring"), "protocols")) {
-        catalog.calibration.ringProtocols.push_back(readRingProtocol(protocol));
-    }
+    readCalibration(catalog.calibration, constants);
     catalog.calibration.serving = readServing(field(constants, "serving"));
     return catalog;
 }

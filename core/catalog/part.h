@@ -36,6 +36,7 @@ struct GpuSpec {
     double fp8Tflops = 0;  ///< Zero where the GPU has no FP8.
     Bytes memory;
     Bandwidth memoryBandwidth;
+    std::string generation; ///< An id among the calibration's, or empty.
     bool operator==(const GpuSpec&) const = default;
 };
 
@@ -75,6 +76,8 @@ struct ServerSpec {
 struct NicSpec {
     Bandwidth speed;
     std::vector<Protocol> protocols;
+
+    std::string transport; ///< An id among the calibration's; empty for the usual one of its link.
 
     bool canJoin(Protocol protocol) const;
     bool operator==(const NicSpec&) const = default;

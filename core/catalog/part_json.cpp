@@ -29,9 +29,13 @@ void checkPartId(const std::string& id) {
 
 void readGpus(const Json& json, ServerSpec& server) {
     const Json& gpu = field(json, "gpu");
-    server.gpu = {textField(gpu, "name"), numberField(gpu, "bf16_tflops", 1e-3, 1e6),
+    checkKeys(gpu, {"name", "generation", "bf16_tflops", "fp8_tflops", "memory_GB", "memory_GBps"});
+    server.gpu = {textField(gpu, "name"),
+                  numberField(gpu, "bf16_tflops", 1e-3, 1e6),
                   numberField(gpu, "fp8_tflops", 0, 1e6),
-                  Bytes::fromCount(numberField(gpu, "memory_GB", 1e-3, 1e6) * 1e9), byteRateField(gpu, "memory_GBps")};
+                  Bytes::fromCount(numberField(gpu, "memory_GB", 1e-3, 1e6) * 1e9),
+                  byteRateField(gpu, "memory_GBps"),
+                  gpu.contains("generation") ? textField(gpu, "generation") : ""};
     for (const Json& index : arrayField(json, "gpu_pcie_switches")) {
         server.gpuPcieSwitches.push_back(asInteger(index, "gpu_pcie_switches", -1, limits::portsPerDevice));
     }
@@ -84,10 +88,13 @@ ServerSpec readServer(const Json& json) {
 }
 
 NicSpec readNic(const Json& json) {
-    checkKeys(json, {"id", "name", "kind", "plain", "sources", "gbps", "protocols"});
+    checkKeys(json, {"id", "name", "kind", "plain", "sources", "gbps", "protocols", "transport"});
     NicSpec nic{gbpsField(json, "gbps")};
     for (const Json& protocol : arrayField(json, "protocols")) {
         nic.protocols.push_back(protocols.parse(asText(protocol, "protocols")));
+    }
+    if (json.contains("transport")) {
+        nic.transport = textField(json, "transport");
     }
     if (nic.protocols.empty()) {
         fail("'protocols' is empty");
@@ -120,6 +127,9 @@ void writeGpus(Json& json, const ServerSpec& server) {
                    {"fp8_tflops", jsonNumber(server.gpu.fp8Tflops)},
                    {"memory_GB", jsonNumber(server.gpu.memory.count() / 1e9)},
                    {"memory_GBps", jsonNumber(server.gpu.memoryBandwidth.gigabytesPerSecond())}};
+    if (!server.gpu.generation.empty()) {
+        json["gpu"]["generation"] = server.gpu.generation;
+    }
     json["gpu_pcie_switches"] = server.gpuPcieSwitches;
     json["nvlink_GBps"] = jsonNumber(server.nvlink.gigabytesPerSecond());
     json["nvlink_efficiency"] = server.nvlinkEfficiency;
@@ -157,6 +167,9 @@ void write(Json& json, const NicSpec& nic) {
     json["gbps"] = jsonNumber(nic.speed.gbps());
     for (const Protocol protocol : nic.protocols) {
         json["protocols"].push_back(protocols.of(protocol));
+    }
+    if (!nic.transport.empty()) {
+        json["transport"] = nic.transport;
     }
 }
 

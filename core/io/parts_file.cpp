@@ -27,8 +27,14 @@ void checkOwnParts(const std::vector<Part>& parts, const Catalog& catalog) {
             if (part.plain) {
                 fail("only built-in parts are plain");
             }
+            if (part.kind == PartKind::Nic && !part.nic().transport.empty()) {
+                entryWithId(catalog.calibration.transports, "transport", part.nic().transport);
+            }
             if (part.kind != PartKind::Server) {
                 return;
+            }
+            if (!part.server().gpu.generation.empty()) {
+                entryWithId(catalog.calibration.generations, "generation", part.server().gpu.generation);
             }
             for (const NicSlot& slot : part.server().slots) {
                 if (!slot.nic.empty() && joined.part(slot.nic, PartKind::Nic).id != slot.nic) {

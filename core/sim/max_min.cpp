@@ -1,87 +1,302 @@
 #include "core/sim/max_min.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace railyard {
 namespace {
 
-constexpr double unlimited = std::numeric_limits<double>::infinity();
+/// Rates and loads that differ by less than this share are equal.
+constexpr double tolerance = 1e-10;
+constexpr double unlimited = std::numeric_limits<double>::max();
+
+/// Moves an entry of a min-heap down to its place. The standard heap cannot raise its top in one pass, which is most of
+/// what is asked here.
+void sink(std::vector<std::pair<double, ResourceId>>& heap, std::size_t place) {
+    const std::pair<double, ResourceId> entry = heap[place];
+    const std::size_t last = heap.size() - 1;
+    for (std::size_t child = 2 * place + 1; child <= last; child = 2 * place + 1) {
+        child += static_cast<std::size_t>(heap[std::min(child + 1, last)].first < heap[child].first);
+        if (entry.first <= heap[child].first) {
+            break;
+        }
+        heap[place] = heap[child];
+        place = child;
+    }
+    heap[place] = entry;
+}
 
 } // namespace
 
-void MaxMinSolver::gather(std::span<const double> capacities, std::span<const Demand> demands) {
-    for (const ResourceId id : inUse_) {
-        resources_[id] = {};
+ResourceId MaxMinSolver::addResource(double capacity) {
+    resources_.push_back({.left = capacity, .capacity = capacity});
+    return static_cast<ResourceId>(resources_.size()) - 1;
+}
+
+void MaxMinSolver::setCapacity(ResourceId id, double capacity) {
+    Resource& resource = resources_[id];
+    if (capacity != resource.capacity) {
+        resource.left += capacity - std::exchange(resource.capacity, capacity);
+        resized_.push_back(id);
     }
-    resources_.resize(capacities.size());
-    inUse_.clear();
-    for (const Demand& demand : demands) {
-        for (const Usage& usage : demand.usages) {
-            Resource& resource = resources_[usage.resource];
-            if (resource.rising++ == 0) {
-                inUse_.push_back(usage.resource);
+}
+
+RouteId MaxMinSolver::addRoute(std::span<const Usage> usages) {
+    const int first = static_cast<int>(uses_.size());
+    for (const Usage& usage : usages) {
+        uses_.push_back({usage.resource});
+        shares_.push_back(usage.share);
+    }
+    routes_.push_back({.firstUse = first, .lastUse = static_cast<int>(uses_.size())});
+    isRising_.push_back(0);
+    return static_cast<RouteId>(routes_.size()) - 1;
+}
+
+void MaxMinSolver::setFlows(RouteId id, int flows) {
+    newFlows_.emplace_back(id, flows);
+}
+
+void MaxMinSolver::indexUsers() {
+    for (Resource& resource : resources_) {
+        resource.users = 0;
+    }
+    for (const Use& use : uses_) {
+        ++resources_[use.resource].users;
+    }
+    int first = 0;
+    for (Resource& resource : resources_) {
+        resource.firstUser = first;
+        first += std::exchange(resource.users, 0);
+    }
+    users_.resize(uses_.size());
+    for (const RouteId id : std::exchange(active_, {})) {
+        enrol(id);
+    }
+}
+
+void MaxMinSolver::enrol(RouteId id) {
+    Route& route = routes_[id];
+    route.place = static_cast<int>(active_.size());
+    active_.push_back(id);
+    for (int index = route.firstUse; index < route.lastUse; ++index) {
+        Resource& resource = resources_[uses_[index].resource];
+        uses_[index].place = resource.firstUser + resource.users++;
+        users_[uses_[index].place] = {id, index};
+    }
+}
+
+void MaxMinSolver::withdraw(RouteId id) {
+    Route& route = routes_[id];
+    routes_[active_.back()].place = route.place;
+    active_[route.place] = active_.back();
+    active_.pop_back();
+    route.place = -1;
+    for (const Use& use : usesOf(route)) {
+        Resource& resource = resources_[use.resource];
+        const User last = users_[resource.firstUser + --resource.users];
+        users_[use.place] = last;
+        uses_[last.use].place = use.place;
+        // An idle resource forgets its rounding errors.
+        resource.left = resource.users == 0 ? resource.capacity : resource.left;
+    }
+}
+
+void MaxMinSolver::touch(ResourceId id) {
+    if (std::exchange(resources_[id].touched, solves_) != solves_) {
+        touched_.push_back(id);
+    }
+}
+
+void MaxMinSolver::choose(RouteId id) {
+    if (std::exchange(routes_[id].chosen, solves_) != solves_) {
+        chosen_.push_back(id);
+    }
+}
+
+/// Returns the rate below which no route is affected.
+double MaxMinSolver::applyChanges() {
+    double floor = resized_.empty() ? unlimited : 0;
+    for (const ResourceId id : std::exchange(resized_, {})) {
+        touch(id);
+    }
+    for (const auto& [id, flows] : newFlows_) {
+        Route& route = routes_[id];
+        floor = std::min(floor, flows > route.flows ? 0 : route.rate);
+        for (int index = route.firstUse; index < route.lastUse; ++index) {
+            Use& use = uses_[index];
+            resources_[use.resource].left += route.rate * std::exchange(use.weight, shares_[index] * flows);
+            touch(use.resource);
+        }
+        route.rate = 0;
+        if ((std::exchange(route.flows, flows) > 0) != (flows > 0)) {
+            if (flows > 0) {
+                enrol(id);
+            } else {
+                withdraw(id);
             }
-            resource.weight += usage.share * demand.count;
         }
     }
-    int total = 0;
-    for (const ResourceId id : inUse_) {
-        resources_[id].left = capacities[id];
-        resources_[id].firstUser = total;
-        total += resources_[id].rising;
+    for (const auto& change : newFlows_) {
+        if (routes_[change.first].flows > 0) {
+            choose(change.first);
+        } else {
+            emptied_.push_back(change.first);
+        }
     }
-    users_.resize(total);
-    for (int index = 0; index < std::ssize(demands); ++index) {
-        for (const Usage& usage : demands[index].usages) {
-            Resource& resource = resources_[usage.resource];
-            users_[resource.firstUser + resource.users++] = index;
+    newFlows_.clear();
+    return floor;
+}
+
+void MaxMinSolver::fill() {
+    for (const RouteId id : chosen_) {
+        const Route& route = routes_[id];
+        isRising_[id] = 1;
+        for (const Use& use : usesOf(route)) {
+            Resource& resource = resources_[use.resource];
+            if (resource.rising++ == 0) {
+                resource.weight = 0;
+                touch(use.resource);
+            }
+            resource.left += route.rate * use.weight;
+            resource.weight += use.weight;
+        }
+    }
+    const auto levelOf = [](const Resource& resource) {
+        return resource.weight > 0 ? std::max(0.0, resource.left) / resource.weight : unlimited;
+    };
+
+    heap_.clear();
+    for (const ResourceId id : touched_) {
+        if (resources_[id].rising > 0) {
+            heap_.emplace_back(levelOf(resources_[id]), id);
+        }
+    }
+    for (std::size_t place = heap_.size() / 2; place-- > 0;) {
+        sink(heap_, place);
+    }
+    // A resource's level only rises as routes are fixed, so a stale entry is corrected when it comes to the top.
+    for (std::size_t rising = chosen_.size(); rising > 0;) {
+        auto& [known, id] = heap_.front();
+        const bool isLive = resources_[id].rising > 0;
+        if (const double level = levelOf(resources_[id]); isLive && level > known) {
+            known = level;
+        } else {
+            rising -= isLive ? fix(id, level) : 0;
+            heap_.front() = heap_.back();
+            heap_.pop_back();
+        }
+        if (!heap_.empty()) {
+            sink(heap_, 0);
         }
     }
 }
 
-const std::vector<double>& MaxMinSolver::solve(std::span<const double> capacities, std::span<const Demand> demands) {
-    gather(capacities, demands);
-    rates_.assign(demands.size(), unlimited);
-    const auto levelOf = [&](ResourceId id) {
+/// Stops the routes that still rise on a full resource, and returns how many they are.
+std::size_t MaxMinSolver::fix(ResourceId bottleneck, double level) {
+    const std::span<const User> users = usersOf(resources_[bottleneck]);
+    fixing_.resize(std::max(fixing_.size(), users.size()));
+    std::size_t count = 0;
+    for (const User& user : users) {
+        fixing_[count] = user.route;
+        count += std::exchange(isRising_[user.route], 0);
+    }
+    for (const RouteId id : std::span(fixing_).first(count)) {
+        Route& route = routes_[id];
+        route.rate = level;
+        route.bottleneck = bottleneck;
+        for (const Use& use : usesOf(route)) {
+            Resource& resource = resources_[use.resource];
+            resource.left -= level * use.weight;
+            resource.weight -= use.weight;
+            --resource.rising;
+        }
+    }
+    return count;
+}
+
+/// Chooses the routes held still whose bottleneck is no longer one, or that are too fast for a new bottleneck.
+void MaxMinSolver::chooseUnsettled() {
+    for (const ResourceId id : touched_) {
         const Resource& resource = resources_[id];
-        return resource.weight > 0 ? std::max(0.0, resource.left) / resource.weight
-                                   : std::numeric_limits<double>::max();
-    };
-    heap_.clear();
-    for (const ResourceId id : inUse_) {
-        heap_.emplace_back(levelOf(id), id);
-    }
-    std::ranges::make_heap(heap_, std::greater());
-    // A resource's level only rises as flows are fixed, so a stale entry is corrected when it comes to the top.
-    for (std::size_t rising = demands.size(); rising > 0 && !heap_.empty();) {
-        std::ranges::pop_heap(heap_, std::greater());
-        const auto [listed, id] = heap_.back();
-        heap_.pop_back();
-        if (resources_[id].rising == 0) {
-            continue;
+        double fastest = 0;
+        double level = unlimited;
+        for (const User& user : usersOf(resource)) {
+            const Route& route = routes_[user.route];
+            fastest = std::max(fastest, route.rate);
+            level = route.chosen == solves_ && route.bottleneck == id ? std::min(level, route.rate) : level;
         }
-        const double level = levelOf(id);
-        if (level > listed) {
-            heap_.emplace_back(level, id);
-            std::ranges::push_heap(heap_, std::greater());
-            continue;
-        }
-        for (const int index : std::span(users_).subspan(resources_[id].firstUser, resources_[id].users)) {
-            if (rates_[index] != unlimited) {
-                continue;
-            }
-            rates_[index] = level;
-            --rising;
-            for (const Usage& usage : demands[index].usages) {
-                Resource& resource = resources_[usage.resource];
-                resource.left -= level * usage.share * demands[index].count;
-                resource.weight -= usage.share * demands[index].count;
-                --resource.rising;
+        const bool isFull = std::abs(resource.left) <= resource.capacity * tolerance;
+        const bool isOverfull = !isFull && resource.left < 0;
+        for (const User& user : usersOf(resource)) {
+            const Route& route = routes_[user.route];
+            const bool lostBottleneck = route.bottleneck == id && (!isFull || fastest > route.rate * (1 + tolerance));
+            if (lostBottleneck || isOverfull || route.rate * (1 - tolerance) > level) {
+                choose(user.route);
             }
         }
     }
-    return rates_;
+}
+
+bool MaxMinSolver::repairLocally() {
+    for (std::ptrdiff_t budget = 16 + std::ssize(active_) / 8; budget >= std::ssize(chosen_);) {
+        const std::size_t solved = chosen_.size();
+        budget -= std::ssize(chosen_);
+        fill();
+        chooseUnsettled();
+        if (chosen_.size() == solved) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Chooses every route that is at least this fast.
+void MaxMinSolver::chooseFrom(double rate) {
+    if (16 * active_.size() < routes_.size()) {
+        for (const RouteId id : active_) {
+            if (routes_[id].rate >= rate) {
+                choose(id);
+            }
+        }
+        return;
+    }
+    // In the order of memory, and with no branch to guess, which is several times as fast.
+    std::size_t count = 0;
+    chosen_.resize(routes_.size());
+    for (RouteId id = 0; id < std::ssize(routes_); ++id) {
+        const Route& route = routes_[id];
+        chosen_[count] = id;
+        count += (static_cast<unsigned>(route.rate >= rate) | static_cast<unsigned>(route.chosen == solves_)) &
+                 static_cast<unsigned>(route.flows > 0);
+    }
+    chosen_.resize(count);
+}
+
+std::span<const RouteId> MaxMinSolver::solve() {
+    if (users_.size() != uses_.size()) {
+        indexUsers();
+    }
+    ++solves_;
+    chosen_.clear();
+    touched_.clear();
+    emptied_.clear();
+    const double floor = applyChanges();
+    // In dense traffic nearly every repair spreads, so after each that does, more are not even tried.
+    bool repaired = false;
+    if (repairsToSkip_ > 0) {
+        --repairsToSkip_;
+    } else {
+        repaired = repairLocally();
+        failedRepairs_ = repaired ? 0 : std::min(failedRepairs_ + 1, 7);
+        repairsToSkip_ = (1 << failedRepairs_) / 4;
+    }
+    if (!repaired) {
+        chooseFrom(floor * (1 - tolerance));
+        fill();
+    }
+    chosen_.insert(chosen_.end(), emptied_.begin(), emptied_.end());
+    return chosen_;
 }
 
 } // namespace railyard

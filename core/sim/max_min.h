@@ -1,16 +1,24 @@
-// Max-min fair rates by progressive filling. The solver sees only capacities and shares.
+// Max-min fair rates, kept up to date as flows come and go. The solver sees only capacities and shares.
 //
 // All rates rise together until some resource is full. The flows that use it stop there, and the rest rise on.
 // With resources of 10 and 4, a flow on both, and one more on each: the second resource fills at 2, which fixes two of
 // the flows, and the third rises to 10 - 2 = 8.
+//
+// Rates are max-min fair exactly when each flow has a full resource on which no flow is faster. So after a change only
+// a few flows are solved again, with the rest held still, and any flow that this leaves without such a resource joins
+// them. Where that spreads far, all are solved again that are not slower than the flows that left.
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace railyard {
 
 using ResourceId = int;
+/// A class of flows that use the same resources, and so get the same rate.
+using RouteId = int;
 
 /// A flow at rate r takes `share` * r of the resource. A share may exceed 1, where a flow passes more than once.
 struct Usage {
@@ -18,34 +26,86 @@ struct Usage {
     double share = 1;
 };
 
-/// `count` flows that use the same resources, and so get the same rate.
-struct Demand {
-    std::span<const Usage> usages;
-    int count = 1;
-};
-
-/// Keeps its scratch space between calls, so a solve costs what the demands use and not what exists.
 class MaxMinSolver {
 public:
-    /// The rate of one flow of each demand. A demand that uses nothing gets an infinite rate.
-    const std::vector<double>& solve(std::span<const double> capacities, std::span<const Demand> demands);
+    ResourceId addResource(double capacity);
+    void setCapacity(ResourceId id, double capacity);
+    /// With no flows yet. It uses at least one resource.
+    RouteId addRoute(std::span<const Usage> usages);
+    void setFlows(RouteId id, int flows);
+
+    /// Returns the routes whose rate or number of flows may have changed since the last call.
+    std::span<const RouteId> solve();
+    /// Of one flow.
+    double rate(RouteId id) const { return routes_[id].rate; }
 
 private:
     struct Resource {
-        double left = 0;
-        double weight = 0; ///< The shares of the flows that are still rising.
+        double left = 0;   ///< By the routes that are not rising.
+        double weight = 0; ///< Of those that are.
         int rising = 0;
+        unsigned touched = 0; ///< The last solve that it was part of.
+        double capacity = 0;
         int firstUser = 0;
-        int users = 0;
+        int users = 0; ///< With flows.
     };
 
-    void gather(std::span<const double> capacities, std::span<const Demand> demands);
+    struct Use {
+        ResourceId resource = 0;
+        int place = 0;     ///< Among the resource's users.
+        double weight = 0; ///< Its share, times the route's flows.
+    };
+
+    struct User {
+        RouteId route = 0;
+        int use = 0;
+    };
+
+    struct Route {
+        double rate = 0;
+        int firstUse = 0;
+        int lastUse = 0;
+        ResourceId bottleneck = -1;
+        unsigned chosen = 0; ///< The last solve that it was part of.
+        int flows = 0;
+        int place = -1; ///< Among the active routes.
+    };
+
+    std::span<Use> usesOf(const Route& route) { return {uses_.data() + route.firstUse, uses_.data() + route.lastUse}; }
+    std::span<const User> usersOf(const Resource& resource) const {
+        return {users_.data() + resource.firstUser, users_.data() + resource.firstUser + resource.users};
+    }
+    void indexUsers();
+    void enrol(RouteId id);
+    void withdraw(RouteId id);
+    double applyChanges();
+    void touch(ResourceId id);
+    void choose(RouteId id);
+    /// Progressive filling of the chosen routes.
+    void fill();
+    std::size_t fix(ResourceId bottleneck, double level);
+    void chooseFrom(double rate);
+    void chooseUnsettled();
+    bool repairLocally();
 
     std::vector<Resource> resources_;
-    std::vector<ResourceId> inUse_;
-    std::vector<int> users_;
+    std::vector<Route> routes_;
+    std::vector<Use> uses_;
+    std::vector<double> shares_; ///< By use.
+    std::vector<User> users_;
+    std::vector<RouteId> active_;
+    std::vector<std::pair<RouteId, int>> newFlows_;
+    std::vector<ResourceId> resized_;
+
+    unsigned solves_ = 0;
+    std::vector<RouteId> chosen_;
+    std::vector<RouteId> emptied_;
+    std::vector<RouteId> fixing_;
+    std::vector<ResourceId> touched_;
+    std::vector<std::uint16_t> isRising_; ///< By route.
     std::vector<std::pair<double, ResourceId>> heap_;
-    std::vector<double> rates_;
+    int repairsToSkip_ = 0;
+    int failedRepairs_ = 0;
 };
 
 } // namespace railyard

@@ -10,8 +10,8 @@ namespace railyard {
 namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
-/// Flows that end within this share of a step of each other end together.
-constexpr double simultaneous = 1e-10;
+/// Flows that end within this share of the time of each other end together.
+constexpr double simultaneous = 1e-11;
 
 template <class Heap>
 Simulator::Action popAction(Heap& heap) {
@@ -24,15 +24,26 @@ Simulator::Action popAction(Heap& heap) {
 } // namespace
 
 ResourceId Simulator::addResource(double bytesPerSecond) {
-    trace_.capacities.push_back(bytesPerSecond);
-    return static_cast<ResourceId>(trace_.capacities.size()) - 1;
+    if (traceResolution_ >= 0) {
+        trace_.capacities.push_back(bytesPerSecond);
+    }
+    return solver_.addResource(bytesPerSecond);
 }
 
-RouteId Simulator::addRoute(std::vector<Usage> usages) {
+void Simulator::setCapacity(ResourceId resource, double bytesPerSecond) {
+    solver_.setCapacity(resource, bytesPerSecond);
+    ratesStale_ = true;
+}
+
+RouteId Simulator::addRoute(std::span<const Usage> usages) {
     assert(!usages.empty());
-    trace_.routes.push_back({.usages = std::move(usages)});
-    routes_.emplace_back();
-    return static_cast<RouteId>(routes_.size()) - 1;
+    if (traceResolution_ >= 0) {
+        trace_.routes.push_back({.usages = {usages.begin(), usages.end()}});
+    }
+    progress_.push_back({.due = never});
+    flows_.emplace_back();
+    endings_.add();
+    return solver_.addRoute(usages);
 }
 
 void Simulator::push(std::vector<Pending>& heap, double due, Action action) {
@@ -40,16 +51,33 @@ void Simulator::push(std::vector<Pending>& heap, double due, Action action) {
     std::push_heap(heap.begin(), heap.end(), std::greater());
 }
 
-void Simulator::startFlow(RouteId route, double bytes, Action whenDone) {
-    RouteState& state = routes_[route];
-    if (state.flows.empty()) {
-        state.odometer = 0;
+Simulator::Progress& Simulator::catchUp(RouteId route) {
+    Progress& progress = progress_[route];
+    progress.odometer += progress.rate * (now_ - std::exchange(progress.since, now_));
+    return progress;
+}
+
+void Simulator::flowsChanged(RouteId route) {
+    if (flows_[route].empty()) {
+        progress_[route] = {.due = never};
+    } else {
+        progress_[route].due = flows_[route].front().due;
     }
-    if (!std::exchange(state.active, true)) {
-        active_.push_back(route);
-    }
-    push(state.flows, state.odometer + bytes, std::move(whenDone));
+    solver_.setFlows(route, static_cast<int>(flows_[route].size()));
     ratesStale_ = true;
+}
+
+void Simulator::startFlow(RouteId route, double bytes, Action whenDone) {
+    push(flows_[route], catchUp(route).odometer + bytes, std::move(whenDone));
+    flowsChanged(route);
+}
+
+void Simulator::reroute(RouteId from, RouteId to) {
+    const double odometer = catchUp(from).odometer;
+    for (Pending& flow : std::exchange(flows_[from], {})) {
+        startFlow(to, flow.due - odometer, std::move(flow.action));
+    }
+    flowsChanged(from);
 }
 
 void Simulator::after(double seconds, Action action) {
@@ -57,13 +85,11 @@ void Simulator::after(double seconds, Action action) {
 }
 
 void Simulator::record(RouteId route) {
-    if (traceResolution_ < 0) {
-        return;
-    }
     std::vector<RateChange>& changes = trace_.routes[route].changes;
-    const RouteState& state = routes_[route];
-    const RateChange change{now_, state.rate * static_cast<double>(state.flows.size()), state.sent};
-    if (!changes.empty() && changes.back().rate == change.rate) {
+    const RateChange last = changes.empty() ? RateChange() : changes.back();
+    const RateChange change{now_, progress_[route].rate * static_cast<double>(flows_[route].size()),
+                            last.sent + last.rate * (now_ - last.time)};
+    if (last.rate == change.rate) {
         return;
     }
     if (changes.size() >= 2 && now_ - changes[changes.size() - 2].time < traceResolution_) {
@@ -75,62 +101,47 @@ void Simulator::record(RouteId route) {
 }
 
 void Simulator::updateRates() {
-    std::erase_if(active_, [&](RouteId route) {
-        routes_[route].active = !routes_[route].flows.empty();
-        if (!routes_[route].active) {
+    for (const RouteId route : solver_.solve()) {
+        Progress& progress = catchUp(route);
+        progress.rate = solver_.rate(route);
+        endings_.set(route, progress.rate > 0 ? now_ + std::max(0.0, progress.due - progress.odometer) / progress.rate
+                                              : never);
+        if (traceResolution_ >= 0) {
             record(route);
         }
-        return !routes_[route].active;
-    });
-    demands_.clear();
-    for (const RouteId route : active_) {
-        demands_.push_back({trace_.routes[route].usages, static_cast<int>(routes_[route].flows.size())});
-    }
-    const std::vector<double>& rates = solver_.solve(trace_.capacities, demands_);
-    for (std::size_t i = 0; i < active_.size(); ++i) {
-        routes_[active_[i]].rate = rates[i];
-        record(active_[i]);
     }
     ratesStale_ = false;
 }
 
-double Simulator::waitForFlow(const RouteState& route) const {
-    return route.rate > 0 ? std::max(0.0, route.flows.front().due - route.odometer) / route.rate : never;
-}
-
-void Simulator::advance(double seconds, std::vector<Action>& due) {
-    for (const RouteId id : active_) {
-        RouteState& route = routes_[id];
-        const double moved = route.rate * seconds;
-        route.sent += moved * static_cast<double>(route.flows.size());
-        while (!route.flows.empty() && waitForFlow(route) <= seconds * (1 + simultaneous)) {
-            due.push_back(popAction(route.flows));
-            ratesStale_ = true;
-        }
-        route.odometer += moved;
+void Simulator::endFlows(RouteId route, double limit, std::vector<Action>& due) {
+    const Progress& progress = catchUp(route);
+    std::vector<Pending>& flows = flows_[route];
+    const double reached = std::max(progress.due, progress.odometer + progress.rate * (limit - now_));
+    while (!flows.empty() && flows.front().due <= reached) {
+        due.push_back(popAction(flows));
     }
+    flowsChanged(route);
 }
 
 int Simulator::run(const std::stop_token& stop) {
     std::vector<Action> due;
+    std::vector<RouteId> ending;
     while (true) {
         throwIfStopped(stop);
         if (ratesStale_) {
             updateRates();
         }
-        double wait = never;
-        for (const RouteId route : active_) {
-            wait = std::min(wait, waitForFlow(routes_[route]));
-        }
-        const bool timerFirst = !timers_.empty() && timers_.front().due - now_ <= wait;
-        if (timerFirst) {
-            wait = std::max(0.0, timers_.front().due - now_);
-        }
-        if (wait == never) {
+        const double next = std::min(endings_.time(), timers_.empty() ? never : timers_.front().due);
+        if (next == never) {
             break;
         }
-        advance(wait, due);
-        now_ = timerFirst ? std::max(now_, timers_.front().due) : now_ + wait;
+        now_ = std::max(now_, next);
+        const double limit = now_ * (1 + simultaneous);
+        ending.clear();
+        endings_.collect(limit, ending);
+        for (const RouteId route : ending) {
+            endFlows(route, limit, due);
+        }
         while (!timers_.empty() && timers_.front().due <= now_) {
             due.push_back(popAction(timers_));
         }
@@ -142,8 +153,8 @@ int Simulator::run(const std::stop_token& stop) {
         due.clear();
     }
     int stuck = 0;
-    for (const RouteId route : active_) {
-        stuck += static_cast<int>(routes_[route].flows.size());
+    for (const std::vector<Pending>& flows : flows_) {
+        stuck += static_cast<int>(flows.size());
     }
     return stuck;
 }

@@ -1,12 +1,16 @@
-// The event loop: flows at max-min fair rates, which change only when a flow starts or ends.
+// The event loop: flows at max-min fair rates, which change only when a flow starts or ends, or a capacity changes.
 // Units are bytes and seconds. It knows nothing of GPUs; a workload is a producer of flows and timers.
 #pragma once
 
+#include "core/sim/earliest.h"
 #include "core/sim/trace.h"
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <stop_token>
+#include <utility>
+#include <vector>
 
 namespace railyard {
 
@@ -15,16 +19,20 @@ public:
     using Action = std::function<void()>;
 
     /// With `traceResolution` seconds, a route's rate changes that are closer than that are kept as their mean.
-    /// A negative one keeps none.
+    /// A negative one keeps no trace.
     explicit Simulator(double traceResolution = 0) : traceResolution_(traceResolution) {}
 
     ResourceId addResource(double bytesPerSecond);
-
+    /// The trace keeps the first.
+    void setCapacity(ResourceId resource, double bytesPerSecond);
     /// Flows on one route form a class, which is solved and traced as one. A route uses at least one resource.
-    RouteId addRoute(std::vector<Usage> usages);
+    RouteId addRoute(std::span<const Usage> usages);
 
     void startFlow(RouteId route, double bytes, Action whenDone = {});
+    /// What is left of each flow on one route goes on by another.
+    void reroute(RouteId from, RouteId to);
     void after(double seconds, Action action);
+
     /// Runs until nothing is left to happen. Returns the number of flows that are stuck at a rate of zero.
     int run(const std::stop_token& stop = {});
 
@@ -38,31 +46,32 @@ private:
         double due = 0;
         std::uint64_t order = 0;
         Action action;
+
         bool operator>(const Pending& other) const { return std::pair(due, order) > std::pair(other.due, other.order); }
     };
 
-    /// All flows of a route move at one rate, so one odometer serves them, and the heap's top ends first.
-    struct RouteState {
-        std::vector<Pending> flows;
+    /// All flows of a route move at one rate, so one odometer serves them. It is read only when the rate changes.
+    struct Progress {
         double odometer = 0;
+        double since = 0;
         double rate = 0; ///< Of one flow.
-        double sent = 0; ///< By all of them, ever.
-        bool active = false;
+        double due = 0;  ///< Of the flow that ends first.
     };
 
     void push(std::vector<Pending>& heap, double due, Action action);
+    Progress& catchUp(RouteId route);
+    void flowsChanged(RouteId route);
     void updateRates();
     void record(RouteId route);
-    double waitForFlow(const RouteState& route) const;
-    void advance(double seconds, std::vector<Action>& due);
+    void endFlows(RouteId route, double limit, std::vector<Action>& due);
 
     double traceResolution_;
     Trace trace_;
-    std::vector<RouteState> routes_;
-    std::vector<RouteId> active_;
+    std::vector<Progress> progress_;
+    std::vector<std::vector<Pending>> flows_; ///< A heap for each route.
     std::vector<Pending> timers_;
-    std::vector<Demand> demands_;
     MaxMinSolver solver_;
+    Earliest endings_;
     double now_ = 0;
     std::uint64_t scheduled_ = 0;
     bool ratesStale_ = false;

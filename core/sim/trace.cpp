@@ -21,17 +21,28 @@ double Trace::sentBetween(RouteId route, double from, double to) const {
 }
 
 std::vector<float> Trace::loadBetween(double from, double to) const {
-    std::vector<float> loads(capacities.size());
-    for (RouteId route = 0; route < std::ssize(routes); ++route) {
-        const double rate = sentBetween(route, from, to) / (to - from);
-        if (rate <= 0) {
-            continue;
+    const auto loadOf = [&](RouteId first, RouteId last, const std::vector<double>& limits) {
+        std::vector<float> loads(limits.size());
+        for (RouteId route = first; route < last; ++route) {
+            const double rate = sentBetween(route, from, to) / (to - from);
+            for (const Usage& usage : rate > 0 ? std::span(routes[route].usages) : std::span<const Usage>()) {
+                loads[usage.resource] += static_cast<float>(rate * usage.share / limits[usage.resource]);
+            }
         }
-        for (const Usage& usage : routes[route].usages) {
-            loads[usage.resource] += static_cast<float>(rate * usage.share / capacities[usage.resource]);
+        return loads;
+    };
+    const auto startOf = [&](std::size_t stage) {
+        return stage < stages.size() ? stages[stage].firstRoute : static_cast<RouteId>(routes.size());
+    };
+    std::vector<float> total = loadOf(0, startOf(0), capacities);
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+        const std::vector<float> loads = loadOf(startOf(stage), startOf(stage + 1), stages[stage].capacities);
+        const std::vector<ResourceId>& standIns = stages[stage].standIns;
+        for (std::size_t resource = 0; resource < loads.size(); ++resource) {
+            total[resource] += loads[resource < standIns.size() ? standIns[resource] : resource];
         }
     }
-    return loads;
+    return total;
 }
 
 void Trace::stretch(double factor) {

@@ -5,8 +5,6 @@
 
 namespace railyard {
 
-using RouteId = int;
-
 /// Each change carries the bytes sent so far, which makes every one a keyframe: scrubbing is a binary search.
 struct RateChange {
     double time = 0;
@@ -22,6 +20,15 @@ struct Trace {
 
     std::vector<double> capacities;
     std::vector<Route> routes;
+
+    /// Routes from one on, up to the next stage's, that ran on other capacities, or loaded only stand-in resources.
+    struct Stage {
+        RouteId firstRoute = 0;
+        std::vector<double> capacities;
+        std::vector<ResourceId> standIns; ///< For the first resources, the one whose load each shares.
+    };
+
+    std::vector<Stage> stages;
 
     /// The bytes that a route's flows moved between two times.
     double sentBetween(RouteId route, double from, double to) const;

@@ -33,14 +33,6 @@ std::vector<double> bucketEdges(const Recording& recording) {
 
 } // namespace
 
-void addLinkResources(Simulator& simulator, const Fabric& fabric, bool ideal) {
-    for (const FabricLink& link : fabric.links) {
-        const double efficiency = ideal ? 1 : builtInCatalog().calibration.transports.at(link.protocol).efficiency();
-        simulator.addResource(link.capacity.bytesPerSecond() * efficiency);
-        simulator.addResource(link.capacity.bytesPerSecond() * efficiency);
-    }
-}
-
 std::vector<Usage> asUsages(const std::vector<ArcShare>& shares) {
     std::vector<Usage> usages;
     usages.reserve(shares.size());
@@ -57,28 +49,45 @@ std::vector<std::vector<Arc>> samplePaths(Router& router, const std::vector<Tran
         for (double left = random.uniform(); left >= transfer->share && transfer + 1 != transfers.end(); ++transfer) {
             left -= transfer->share;
         }
-        paths.push_back(router.samplePath(*transfer, random));
-        if (transfers.size() == 1 && paths.front().size() <= 2) {
+        paths.push_back(router.pathOf(*transfer, ShortestPaths::Choice::Weighted, random));
+        if (transfers.size() == 1 && (transfer->from.node == transfer->to.node || paths.front().size() == 1)) {
             break;
         }
     }
     return paths;
 }
 
-std::vector<Series> busiestLinkPerTier(const Fabric& fabric, const Network& network, const Recording& recording) {
-    const std::vector<int>& tier = network.structure.tier;
-    std::vector<Series> series(std::max(network.structure.tiers, network.links.empty() ? 0 : 1));
-    for (int lower = 0; lower < std::ssize(series); ++lower) {
-        series[lower].name = tierName(lower) + "–" + tierName(network.structure.tiers == 0 ? 0 : lower + 1);
+std::string linkTierName(const Network& network, int tier) {
+    const Structure& structure = network.structure;
+    if (structure.isDragonfly) {
+        return std::array{"server", "local", "global"}.at(tier);
     }
+    return structure.tiers == 0 ? "server–server" : tierName(tier) + "–" + tierName(tier + 1);
+}
+
+std::vector<double> busiestOfEachTier(const Fabric& fabric, const Network& network,
+                                      const std::function<double(Arc)>& loadOf) {
+    const Structure& structure = network.structure;
+    std::vector<double> busiest(structure.isDragonfly ? 3 : std::max(structure.tiers, network.links.empty() ? 0 : 1));
+    for (const LinkIndex link : network.links) {
+        const auto [a, z] = fabric.links[link].ends;
+        int tier = std::clamp<int>(std::min(structure.tier[a], structure.tier[z]), 0, std::ssize(busiest) - 1);
+        if (structure.isDragonfly && tier > 0) {
+            tier = structure.pod[a] == structure.pod[z] ? 1 : 2;
+        }
+        busiest[tier] = std::max({busiest[tier], loadOf(2 * link), loadOf(2 * link + 1)});
+    }
+    return busiest;
+}
+
+std::vector<Series> busiestLinkPerTier(const Fabric& fabric, const Network& network, const Recording& recording) {
+    std::vector<Series> series;
     const std::vector<double> edges = bucketEdges(recording);
     for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
         const std::vector<float> loads = recording.trace.loadBetween(edges[i], edges[i + 1]);
-        std::vector<float> busiest(series.size());
-        for (const LinkIndex link : network.links) {
-            const int lower = std::min(tier[fabric.links[link].ends[0]], tier[fabric.links[link].ends[1]]);
-            float& most = busiest[std::clamp<int>(lower, 0, std::ssize(busiest) - 1)];
-            most = std::max({most, loads[2 * link], loads[2 * link + 1]});
+        const std::vector<double> busiest = busiestOfEachTier(fabric, network, [&](Arc arc) { return loads[arc]; });
+        while (series.size() < busiest.size()) {
+            series.push_back({linkTierName(network, static_cast<int>(series.size()))});
         }
         for (std::size_t lower = 0; lower < series.size(); ++lower) {
             series[lower].points.push_back({edges[i], busiest[lower]});

@@ -3,15 +3,12 @@
 
 #include "core/fabric/routing.h"
 #include "core/sim/simulator.h"
+#include "core/workloads/conditions.h"
 
 namespace railyard {
 
-/// What every workload takes.
-struct RunOptions {
-    bool ideal = false; ///< Nominal link and NVLink rates, with no latency, headers, PCIe or software limits.
-    std::uint64_t seed = 1;
-    bool record = false;
-};
+/// About how many a recording keeps.
+constexpr int mostStreams = 1200;
 
 enum class StreamKind { Collective, Request, Reply };
 
@@ -23,16 +20,18 @@ struct Stream {
     NodeIndex to = 0;
     int rail = -1;
     std::vector<std::vector<Arc>> paths; ///< Drawn at random from the routing; none without a gateway.
+    double share = 1;                    ///< Of the route's rate.
+    int beat = -1;                       ///< In a tree: its step, of those that cross the network.
 };
 
 struct Recording {
     Trace trace; ///< Its first resources are the fabric's arcs, in order.
     Duration duration;
     std::vector<Stream> streams;
+    int beats = 0;
+    double faultsAt = 0; ///< The share of the run before which nothing had failed.
 };
 
-/// Makes each arc of the fabric a resource whose id is the arc. Headers come off the capacity, unless `ideal`.
-void addLinkResources(Simulator& simulator, const Fabric& fabric, bool ideal);
 std::vector<Usage> asUsages(const std::vector<ArcShare>& shares);
 /// A few paths of some transfers whose shares add up to 1; only one, where there is only one.
 std::vector<std::vector<Arc>> samplePaths(Router& router, const std::vector<Transfer>& transfers, Random& random);
@@ -47,6 +46,11 @@ struct Series {
     std::vector<SeriesPoint> points;
 };
 
+/// "server–leaf" for the first tier of links. In a dragonfly the last two are its local and global links.
+std::string linkTierName(const Network& network, int tier);
+/// For each tier of links, the most that `loadOf` gives for one of its arcs.
+std::vector<double> busiestOfEachTier(const Fabric& fabric, const Network& network,
+                                      const std::function<double(Arc)>& loadOf);
 /// For each tier of links, the share of capacity in use on its busiest link, against seconds.
 std::vector<Series> busiestLinkPerTier(const Fabric& fabric, const Network& network, const Recording& recording);
 

@@ -58,14 +58,23 @@ private Q_SLOTS:
     }
 
     void aCollectiveGivesAResultForEachSize() {
-        const QJsonValue results =
-            run("simulate a.railyard all-reduce --bytes 4096,1GiB --ideal --slow gpu02:nic0=0.5 --json")
-                .json()["results"];
+        const QJsonValue results = run("simulate a.railyard all-reduce --algorithm ring --bytes 4096,1GiB --ideal "
+                                       "--slow gpu02:nic0=0.5 --json")
+                                       .json()["results"];
         QCOMPARE(results[0]["bytes"].toInt(), 4096);
         QCOMPARE(results[1]["algorithm"].toString(), "ring");
         VERIFY_NEAR(results[1]["busbw_GBps"].toDouble(), 200.0, 1e-9);
         VERIFY_NEAR(results[1]["algbw_GBps"].toDouble() * results[1]["time_us"].toDouble() * 1e3, 0x1p30, 1e-9);
         VERIFY_CONTAINS(results[1]["bottleneck"].toString(), "gpu02 nic0");
+    }
+
+    void aSweepGivesEveryAlgorithmAndTrafficItsTimes() {
+        const auto sweep =
+            run("simulate a.railyard all-reduce --bytes 1K..4K --each-algorithm --on gpu01..gpu02 --json").json();
+        QCOMPARE(sweep["gpus"].toInt(), 16);
+        QCOMPARE(sweep["by_algorithm"]["tree"][2]["bytes"].toInt(), 4096);
+        const auto traffic = run("simulate a.railyard traffic --pattern incast --bytes 50000 --ideal --json").json();
+        VERIFY_NEAR(traffic["makespan_us"].toDouble(), traffic["flows"].toDouble(), 1e-9);
     }
 
     void inferenceRepeatsWithItsSeed() {

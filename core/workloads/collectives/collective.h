@@ -1,53 +1,69 @@
-// Collectives over all of a design's GPUs, reported as nccl-tests reports them.
+// Collectives, reported as nccl-tests reports them.
 #pragma once
 
-#include "core/workloads/recording.h"
+#include "core/workloads/collectives/schedule.h"
+#include "core/workloads/flow_run.h"
+
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
 
 namespace railyard {
 
-enum class Collective { AllReduce, AllGather, ReduceScatter };
-constexpr Spelling<Collective, 3> collectives{"collective", {"all-reduce", "all-gather", "reduce-scatter"}};
-
-enum class Algorithm { Auto, Ring };
-constexpr Spelling<Algorithm, 2> algorithms{"algorithm", {"auto", "ring"}};
-
-/// The order of the servers in a ring.
-enum class Placement { Packed, Random };
-constexpr Spelling<Placement, 2> placements{"placement", {"packed", "random"}};
-
 struct CollectiveOptions {
     Collective collective = Collective::AllReduce;
-    std::vector<Bytes> sizes; ///< The first is the one recorded.
+    std::vector<Bytes> sizes; ///< The first is the one recorded and described.
     Algorithm algorithm = Algorithm::Auto;
     Placement placement = Placement::Packed;
     RunOptions run;
+    std::vector<DeviceId> servers; ///< By default all. Other devices among them are passed over.
+    int jobs = 1;                  ///< That many share the servers, and run at once. The results are the slowest one's.
+    int seeds = 1;                 ///< The first size is also run with this many seeds in all, counting up.
+    bool comparesAlgorithms = false;
 };
 
 struct CollectiveResult {
     Bytes bytes;
     Duration time;
-    Duration latency; ///< The part of the time that does not grow with the size.
+    Duration latency; ///< The part of the time that the wire's rate does not explain.
     Bandwidth algorithmBandwidth;
     Bandwidth busBandwidth;
     Algorithm algorithm = Algorithm::Ring;
     std::string protocol;
     std::string bottleneck;
+
+    /// Had it taken another time, such as a measured one.
+    Bandwidth busBandwidthIn(Duration other) const { return busBandwidth * (time / other); }
 };
 
 struct CollectiveRun {
     Collective collective = Collective::AllReduce;
-    int ranks = 0;
-    int channels = 0;
-    std::vector<CollectiveResult> results; ///< One a size.
+    int ranks = 0;                                                  ///< Of the first job.
+    std::vector<CollectiveResult> results;                          ///< One a size.
+    std::map<Algorithm, std::vector<CollectiveResult>> byAlgorithm; ///< If they are compared: each that can run.
     std::vector<std::string> notes;
+
+    // Of the first size.
+    int channels = 0;
+    int steps = 0;
+    Bottleneck bottleneck; ///< Among the resources, even where latency matters more.
+    std::vector<BusyLink> busiestLinks;
+    std::vector<double> tierLoads;
+    std::vector<Bandwidth> overSeeds; ///< Bus bandwidth, ascending.
     std::optional<Recording> recording;
 
-    int steps() const { return (collective == Collective::AllReduce ? 2 : 1) * (ranks - 1); }
     /// "reduce-scatter · step 98 of 254", at a share of the way through.
     std::string describeStep(double progress) const;
+    /// "busbw over 20 seeds: 79 to 131 GB/s, median 98 GB/s".
+    std::string describeSeeds() const;
 };
 
 CollectiveRun simulateCollective(const Fabric& fabric, const CollectiveOptions& options,
                                  const std::stop_token& stop = {});
+
+/// The channels that the simulator runs for one job, other than all-to-all.
+void schedule(Collective collective, Algorithm algorithm, const Team& team, Carrier& carrier, const ChannelSink& sink);
 
 } // namespace railyard

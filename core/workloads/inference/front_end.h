@@ -19,6 +19,6 @@ struct FrontEnd {
 
 /// Uses the design's first wired gateway. Without one the front end is unlimited, and a note says so.
 FrontEnd connectFrontEnd(Simulator& simulator, const Fabric& fabric, const std::vector<NodeIndex>& servers,
-                         std::uint64_t seed);
+                         const RunOptions& options);
 
 } // namespace railyard

@@ -33,8 +33,10 @@ public:
                 servers.push_back(replica.server);
             }
         }
-        addLinkResources(simulator_, fabric, options.run.ideal);
-        frontEnd_ = connectFrontEnd(simulator_, fabric, servers, options.run.seed);
+        for (const double capacity : arcCapacities(fabric, options.run)) {
+            simulator_.addResource(capacity);
+        }
+        frontEnd_ = connectFrontEnd(simulator_, fabric, servers, options.run);
     }
 
     InferenceRun run(const std::stop_token& stop) {

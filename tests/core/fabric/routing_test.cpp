@@ -42,7 +42,7 @@ std::map<Arc, double> sharesByEnumeration(const Fabric& fabric, NodeIndex from, 
 }
 
 std::vector<Transfer> between(const Router& router, const Fabric& fabric, const char* from, const char* to) {
-    return router.transfers(router.exits(nodeOf(fabric, from)), router.exits(nodeOf(fabric, to)));
+    return router.transfers(router.portsOf(nodeOf(fabric, from)), router.portsOf(nodeOf(fabric, to)));
 }
 
 } // namespace
@@ -80,7 +80,8 @@ private Q_SLOTS:
         Random random(1);
         int wide = 0;
         for (int i = 0; i < 2000; ++i) {
-            const std::vector<Arc> path = router.samplePath(between(router, fabric, "ha", "hb").front(), random);
+            const std::vector<Arc> path =
+                router.pathOf(between(router, fabric, "ha", "hb").front(), ShortestPaths::Choice::Weighted, random);
             QCOMPARE(path.size(), 4U);
             for (int hop = 1; hop < 4; ++hop) {
                 QCOMPARE(fabric.from(path[hop]), fabric.to(path[hop - 1]));

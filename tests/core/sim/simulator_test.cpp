@@ -74,8 +74,52 @@ private Q_SLOTS:
     void aFlowThatIsHeldBackElsewhereLeavesItsShareToOthers() {
         // The resource of 4 fills at 2 each; the flow that avoids it gets 10 - 2.
         const std::vector<Usage> both = {{0}, {1}};
-        const std::vector<Demand> demands = {{both}, {std::span(both).first(1)}, {std::span(both).last(1)}};
-        QCOMPARE(MaxMinSolver().solve(std::vector{10.0, 4.0}, demands), (std::vector{2.0, 8.0, 2.0}));
+        MaxMinSolver solver;
+        solver.addResource(10);
+        solver.addResource(4);
+        for (const std::span<const Usage> usages :
+             {std::span(both), std::span(both).first(1), std::span(both).last(1)}) {
+            solver.setFlows(solver.addRoute(usages), 1);
+        }
+        solver.solve();
+        QCOMPARE((std::vector{solver.rate(0), solver.rate(1), solver.rate(2)}), (std::vector{2.0, 8.0, 2.0}));
+    }
+
+    void repairedRatesMatchANaiveSolverOnSparseAndDenseTraffic() {
+        for (int seed = 0; seed < 12; ++seed) {
+            Random random(seed);
+            MaxMinSolver solver;
+            std::vector<double> capacities(std::array{12, 100, 600}[seed % 3]);
+            // Equal capacities make ties, which are the hard case.
+            for (double& capacity : capacities) {
+                solver.addResource(capacity = seed % 2 == 0 ? 10 : 1 + random.below(20));
+            }
+            std::vector<Flow> flows(250);
+            std::vector<bool> active(flows.size(), true);
+            for (Flow& flow : flows) {
+                flow.usages.resize(1 + random.below(4));
+                for (Usage& usage : flow.usages) {
+                    usage = {random.below(capacities.size()), seed % 2 == 0 ? 1 : (1 + random.below(6)) / 4.0};
+                }
+                solver.setFlows(solver.addRoute(flow.usages), 1);
+            }
+            std::vector<double> known(flows.size());
+            for (int change = 0; change < 200; ++change) {
+                for (const RouteId route : solver.solve()) {
+                    known[route] = solver.rate(route);
+                }
+                const std::vector<double> expected = naiveRates(capacities, flows, active);
+                for (std::size_t i = 0; i < flows.size(); ++i) {
+                    VERIFY_NEAR(active[i] ? known[i] : 0, expected[i], 1e-7);
+                }
+                const int chosen = random.below(flows.size());
+                active[chosen] = !active[chosen];
+                solver.setFlows(chosen, active[chosen] ? 1 : 0);
+                if (const int resource = random.below(capacities.size()); change % 16 == 0) {
+                    solver.setCapacity(resource, capacities[resource] = 1 + random.below(20));
+                }
+            }
+        }
     }
 
     void finishTimesMatchANaiveSimulatorAndBytesAreConserved() {
@@ -121,13 +165,13 @@ private Q_SLOTS:
 
     void aFlowOnADeadResourceIsReportedStuck() {
         Simulator simulator;
-        simulator.startFlow(simulator.addRoute({{simulator.addResource(0)}}), 1);
+        simulator.startFlow(simulator.addRoute(std::array{Usage{simulator.addResource(0)}}), 1);
         QCOMPARE(simulator.run(), 1);
     }
 
     void aCoarseTraceKeepsTheBytesAndFewChanges() {
         Simulator simulator(1.0);
-        const RouteId route = simulator.addRoute({{simulator.addResource(1e6)}});
+        const RouteId route = simulator.addRoute(std::array{Usage{simulator.addResource(1e6)}});
         for (int i = 0; i < 1000; ++i) {
             simulator.after(i * 0.01, [&] { simulator.startFlow(route, 7); });
         }

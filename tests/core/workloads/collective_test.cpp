@@ -13,8 +13,10 @@ namespace {
 const Bytes gibibyte = Bytes::fromCount(0x1p30);
 
 CollectiveResult idealRing(const Design& design, Placement placement = Placement::Packed, std::uint64_t seed = 1) {
-    return simulateCollective(compileFabric(design),
-                              {.sizes = {gibibyte}, .placement = placement, .run = {.ideal = true, .seed = seed}})
+    return simulateCollective(compileFabric(design), {.sizes = {gibibyte},
+                                                      .algorithm = Algorithm::Ring,
+                                                      .placement = placement,
+                                                      .run = {.ideal = true, .seed = seed}})
         .results[0];
 }
 
@@ -87,15 +89,17 @@ private Q_SLOTS:
         std::get<ServerSpec>(server.spec).pcie = Bandwidth::fromGBps(31);
         design.put(server);
         const CollectiveResult result =
-            simulateCollective(compileFabric(design), {.sizes = {gibibyte * 64}}).results[0];
+            simulateCollective(compileFabric(design), {.sizes = {gibibyte * 64}, .algorithm = Algorithm::Ring})
+                .results[0];
         VERIFY_NEAR(busGBps(result), 8 * 31.0, 0.01);
         QCOMPARE(result.bottleneck, "PCIe inside the servers");
     }
 
     void largeRingsMatchPublishedRuns() {
         // Two H100 servers on NDR with the ring forced, from the nccl-tests tracker (NVIDIA/nccl-tests, thread 309).
-        const CollectiveRun run = simulateCollective(compileFabric(railDesign(2)),
-                                                     {.sizes = {gibibyte, gibibyte * 8, Bytes::fromCount(1024)}});
+        const CollectiveRun run =
+            simulateCollective(compileFabric(railDesign(2)), {.sizes = {gibibyte, gibibyte * 8, Bytes::fromCount(1024)},
+                                                              .algorithm = Algorithm::Ring});
         VERIFY_NEAR(run.results[0].time.microseconds(), 5236.2, 0.03);
         VERIFY_NEAR(run.results[1].time.microseconds(), 41015.0, 0.03);
         VERIFY_CONTAINS(run.results[2].bottleneck.c_str(), "latency of 30 steps");
@@ -103,11 +107,12 @@ private Q_SLOTS:
 
     void theRecordingCarriesEveryByteOnItsOwnRail() {
         const Fabric fabric = compileFabric(railDesign(8, 4));
-        const CollectiveRun run = simulateCollective(fabric, {.sizes = {gibibyte}, .run = {.record = true}});
+        const CollectiveRun run =
+            simulateCollective(fabric, {.sizes = {gibibyte}, .algorithm = Algorithm::Ring, .run = {.record = true}});
         const Recording& recording = *run.recording;
         QCOMPARE(recording.streams.size(), 64U);
         for (const Stream& stream : recording.streams) {
-            VERIFY_NEAR(recording.trace.sentBetween(stream.route, 0, run.results[0].time.seconds()),
+            VERIFY_NEAR(stream.share * recording.trace.sentBetween(stream.route, 0, run.results[0].time.seconds()),
                         2.0 * 63 / 64 * 0x1p30 / 8, 1e-9);
             const bool crossesUnits = stream.from / 4 != stream.to / 4;
             for (const std::vector<Arc>& path : stream.paths) {

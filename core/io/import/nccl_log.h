@@ -1,0 +1,33 @@
+// The output of nccl-tests, to lay over a prediction.
+#pragma once
+
+#include "core/workloads/collectives/collective.h"
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace railyard {
+
+struct NcclLog {
+    struct Row {
+        Bytes bytes;
+        Duration time; ///< Out of place. Of a size that was run more than once, the median.
+    };
+
+    std::vector<Row> rows; ///< By size.
+    int ranks = 0;         ///< 0 if the log does not list them.
+    std::optional<Collective> collective;
+};
+
+/// Rows are known by their size, time and algorithm bandwidth agreeing, so columns may come and go between versions.
+NcclLog readNcclLog(std::string_view text);
+NcclLog loadNcclLog(const std::filesystem::path& path);
+
+/// A sentence on how the log compares with `predicted`, which has a result for each of its rows.
+std::string judge(const NcclLog& log, const CollectiveRun& run, std::span<const CollectiveResult> predicted);
+
+} // namespace railyard

@@ -1,0 +1,232 @@
+#include "core/workloads/collectives/tuning.h"
+
+#include "core/base/limits.h"
+#include "core/catalog/catalog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace railyard {
+namespace {
+
+const Calibration& constants() {
+    return builtInCatalog().calibration;
+}
+
+const Generation& generationOf(const ServerSpec& spec) {
+    const auto found = std::ranges::find(constants().generations, spec.gpu.generation, &Generation::id);
+    return found == constants().generations.end() ? constants().generations.front() : *found;
+}
+
+/// The least capable, which is what a mixed job runs as.
+const ServerSpec& slowestServer(const Fabric& fabric, const Team& team) {
+    const NodeIndex server = std::ranges::min(team.servers, {}, [&](NodeIndex node) {
+        return std::pair(generationOf(fabric.nodes[node].part->server()).nvlsEfficiency > 0,
+                         fabric.nodes[node].part->server().nvlink);
+    });
+    return fabric.nodes[server].part->server();
+}
+
+} // namespace
+
+Tuning::Tuning(const Fabric& fabric, const Team& team, Collective collective, const RunOptions& options)
+    : fabric_(&fabric), collective_(collective), options_(options), ranks_(team.ranks()), islands_(team.islands()),
+      lanes_(team.lanes), spec_(slowestServer(fabric, team)), generation_(generationOf(spec_)),
+      transport_(transportOf(fabric, options)), gpuDirect_(usesGpuDirect(fabric, options)) {
+    const Network& network = fabric.gpuNetwork();
+    std::vector<Bandwidth> ofIsland(islands_);
+    for (const Team::Member& gpu : team.members) {
+        for (const Neighbour& peer : gpu.gpu == 0 ? network.neighbours(gpu.server) : std::span<const Neighbour>()) {
+            ofIsland[gpu.island] += fabric.links[linkOf(peer.arc)].speed;
+        }
+    }
+    nics_ = std::ranges::max(ofIsland) * transport_.efficiency * transport_.payloadShare(limits::largestMtu);
+    const std::optional<Grid>& grid = network.structure.grid;
+    fillsGrid_ = grid && lanes_ == 1 && ranks_ == grid->size() &&
+                 std::ranges::all_of(team.servers, [&](NodeIndex server) { return grid->place[server] >= 0; });
+}
+
+double Tuning::busFactor() const {
+    const double others = (ranks_ - 1.0) / ranks_;
+    return collective_ == Collective::Broadcast ? 1 : (collective_ == Collective::AllReduce ? 2 : 1) * others;
+}
+
+std::string Tuning::objectionTo(Algorithm algorithm) const {
+    using enum Algorithm;
+    const bool reduces = collective_ == Collective::AllReduce;
+    const bool broadcasts = collective_ == Collective::Broadcast;
+    const std::string other = fmt::format("{} does not run {}", algorithms.of(algorithm), collectives.of(collective_));
+    if ((algorithm == Direct) != (collective_ == Collective::AllToAll)) {
+        return other;
+    }
+    if (((algorithm == Nvls || algorithm == Sharp) && !reduces) || (algorithm == Tree && !reduces && !broadcasts) ||
+        ((algorithm == HalvingDoubling || algorithm == Torus) && broadcasts)) {
+        return other;
+    }
+    if (algorithm == Nvls && (!hasNvls() || lanes_ == 1)) {
+        return fmt::format("NVLS needs several GPUs on an NVSwitch that reduces, from Hopper on; these are {}",
+                           spec_.gpu.name);
+    }
+    if (algorithm == Sharp && islands_ == 1) {
+        return "SHARP reduces in the switches, which GPUs that all share NVLink do not use";
+    }
+    if (algorithm == Sharp && fabric_->gpuNetwork().switches.empty()) {
+        return "SHARP reduces in switches, and this fabric has none";
+    }
+    if (algorithm == HalvingDoubling && !reduces && !std::has_single_bit(static_cast<unsigned>(ranks_))) {
+        return fmt::format("halving-doubling runs {} only on a power of two GPUs, not {}", collectives.of(collective_),
+                           ranks_);
+    }
+    if (algorithm == Torus && !fillsGrid_) {
+        return "rings along each dimension need every chip of a torus or mesh, with one GPU each";
+    }
+    return {};
+}
+
+Tuning::Profile Tuning::profileOf(Algorithm algorithm) const {
+    const double passes = collective_ == Collective::AllReduce ? 2 : 1;
+    const double levels = std::log2(islands_);
+    const double inside = (lanes_ - 1.0) / lanes_;
+    // In a double tree an island sends the buffer twice, but between two islands only once.
+    const double treeLoad = islands_ == 1 ? 0 : (islands_ == 2 ? 1 : 2);
+    const double nvlsLoad = (1 + 1.0 / lanes_) * spec_.nvlinkEfficiency / std::max(1e-9, generation_.nvlsEfficiency);
+    switch (algorithm) {
+    case Algorithm::Tree:
+        return {passes * (lanes_ - 1), passes * levels, passes * inside, treeLoad};
+    case Algorithm::Nvls:
+        return {1, 2 * levels, nvlsLoad, treeLoad};
+    case Algorithm::Sharp:
+        return {1, 1, hasNvls() ? nvlsLoad : 2 * inside, 1};
+    case Algorithm::HalvingDoubling:
+        return {passes * std::ceil(std::log2(lanes_)), passes * std::ceil(levels), busFactor(), busFactor()};
+    case Algorithm::Direct:
+        return {1, islands_ > 1 ? 1.0 : 0, 1, 1.0 * lanes_};
+    case Algorithm::Torus: {
+        const std::vector<int>& sides = fabric_->gpuNetwork().structure.grid->sides;
+        return {0, passes * static_cast<double>(std::accumulate(sides.begin(), sides.end(), 0) - std::ssize(sides)), 0,
+                busFactor()};
+    }
+    default:
+        return {passes * (ranks_ - islands_), passes * (islands_ - 1), busFactor() * (islands_ == 1 ? 1 : inside),
+                islands_ == 1 ? 0 : busFactor()};
+    }
+}
+
+int Tuning::stepsOf(Algorithm algorithm) const {
+    const Profile profile = profileOf(algorithm);
+    const bool inSwitches = algorithm == Algorithm::Nvls || algorithm == Algorithm::Sharp;
+    const int passes = collective_ == Collective::AllReduce ? 2 : 1;
+    const int eachWay =
+        static_cast<int>(std::ceil((profile.localHops + profile.networkHops) / passes)) + (inSwitches ? 1 : 0);
+    return algorithm == Algorithm::Direct ? ranks_ - 1 : passes * eachWay;
+}
+
+Bandwidth Tuning::nominalRate(Algorithm algorithm) const {
+    const Profile profile = profileOf(algorithm);
+    const double secondsPerByte =
+        std::max(profile.nvlinkLoad / (spec_.nvlink * spec_.nvlinkEfficiency).bytesPerSecond(),
+                 profile.nicLoad > 0 ? profile.nicLoad / std::max(1.0, nics_.bytesPerSecond()) : 0);
+    return Bytes::fromCount(1) / Duration::fromSeconds(secondsPerByte);
+}
+
+/// Zero for none.
+Bandwidth Tuning::ceilingOf(Algorithm algorithm, const NcclProtocol& protocol) const {
+    const std::size_t size = std::min(islands_, 3) - 1;
+    std::vector<Bandwidth> ceilings;
+    if (protocol.isLowLatency) {
+        ceilings.push_back(generation_.lowLatencyCaps.at(size) / busFactor());
+    }
+    if (algorithm == Algorithm::Tree && islands_ > 1 && lanes_ > 1) {
+        ceilings.push_back(generation_.treeChannelCaps.at(size) * lanes_ / busFactor());
+    }
+    if ((algorithm == Algorithm::Nvls || algorithm == Algorithm::Sharp) && islands_ > 1 && hasNvls()) {
+        ceilings.push_back(spec_.nvlink * spec_.nvlinkEfficiency / profileOf(Algorithm::Nvls).nvlinkLoad *
+                           constants().nvlsTreeEfficiency);
+    }
+    if (algorithm == Algorithm::Sharp) {
+        ceilings.push_back(nics_ * constants().sharpEfficiency);
+    }
+    return ceilings.empty() ? Bandwidth() : std::ranges::min(ceilings);
+}
+
+Timing Tuning::timeUnder(Algorithm algorithm, const NcclProtocol& protocol, Bytes size, Bandwidth wire) const {
+    const Profile profile = profileOf(algorithm);
+    const bool isRing = algorithm == Algorithm::Ring || algorithm == Algorithm::Torus;
+    const Duration local =
+        isRing && islands_ > 1 ? std::max(protocol.nvlinkHop, protocol.leastLocalHopAcrossServers) : protocol.nvlinkHop;
+    const Duration hop = protocol.networkHop + transport_.latency * protocol.transportCrossings;
+    Duration latency = protocol.base + local * profile.localHops + hop * profile.networkHops;
+    if (islands_ > 1 && collective_ == Collective::AllReduce) {
+        latency = latency * protocol.allReduceLatencyFactor;
+    }
+    if (algorithm == Algorithm::Direct) {
+        latency += constants().perRemotePeer * (ranks_ - lanes_);
+    }
+
+    const Bandwidth ceiling = ceilingOf(algorithm, protocol);
+    const bool isCapped = ceiling.positive() && ceiling < wire * protocol.efficiency;
+    const Duration moving = size / (isCapped ? ceiling : wire * protocol.efficiency);
+    // A pipeline takes time to fill and drain, though never longer than its data takes to move.
+    const bool inNvSwitch = hasNvls() && (algorithm == Algorithm::Nvls || algorithm == Algorithm::Sharp);
+    const Duration fill = std::max(protocol.fill + hop * profile.networkHops * protocol.fillPerHop,
+                                   inNvSwitch ? generation_.nvlsFill : Duration());
+    latency += moving * (fill / (fill + moving));
+    return {latency + moving, latency, protocol.name,
+            isCapped ? fmt::format("NCCL's own limit on {} with {}", algorithms.of(algorithm), protocol.name) : ""};
+}
+
+Timing Tuning::bestTime(Algorithm algorithm, Bytes size, Bandwidth wire) const {
+    // Halving-doubling and the rings of a torus are not NCCL's, and borrow the constants of its ring.
+    const bool borrows = algorithm == Algorithm::HalvingDoubling || algorithm == Algorithm::Torus;
+    const NcclProtocol* best = nullptr;
+    Duration least;
+    for (const NcclProtocol& protocol : constants().protocols) {
+        if (protocol.algorithm != algorithms.of(borrows ? Algorithm::Ring : algorithm) ||
+            (protocol.needsGpuDirect && islands_ > 1 && !gpuDirect_)) {
+            continue;
+        }
+        // NCCL picks its protocol without knowing what the fabric will give.
+        if (const Duration time = timeUnder(algorithm, protocol, size, nominalRate(algorithm)).time;
+            best == nullptr || time < least) {
+            best = &protocol;
+            least = time;
+        }
+    }
+    return timeUnder(algorithm, *best, size, wire);
+}
+
+Timing Tuning::timeOf(Algorithm algorithm, Bytes size, Bandwidth wire) const {
+    return options_.ideal ? Timing{size / wire, {}, "ideal"} : bestTime(algorithm, size, wire);
+}
+
+Algorithm Tuning::choose(Bytes size) const {
+    using enum Algorithm;
+    for (const Algorithm only : {Direct, Torus}) {
+        if (objectionTo(only).empty()) {
+            return only;
+        }
+    }
+    std::vector<Algorithm> open = {Ring};
+    const auto hasSharp = [&](NodeIndex node) {
+        return fabric_->nodes[node].part->plain || !fabric_->nodes[node].part->ports().sharp.empty();
+    };
+    for (const Algorithm other : {Tree, Nvls, Sharp}) {
+        const bool isAllowed = other != Sharp || (fabric_->design->settings.sharp &&
+                                                  std::ranges::all_of(fabric_->gpuNetwork().switches, hasSharp));
+        if (collective_ == Collective::AllReduce && isAllowed && objectionTo(other).empty()) {
+            open.push_back(other);
+        }
+    }
+    return std::ranges::min(
+        open, {}, [&](Algorithm algorithm) { return bestTime(algorithm, size, nominalRate(algorithm)).time; });
+}
+
+} // namespace railyard

@@ -1,0 +1,44 @@
+// The conditions that a workload runs under.
+#pragma once
+
+#include "core/base/spelling.h"
+#include "core/catalog/calibration.h"
+#include "core/fabric/fabric.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+enum class Routing { Adaptive, Ecmp };
+constexpr Spelling<Routing, 2> routings{"routing", {"adaptive", "ecmp"}};
+
+/// The order of the servers in a job.
+enum class Placement { Packed, Random };
+constexpr Spelling<Placement, 2> placements{"placement", {"packed", "random"}};
+
+struct RunOptions {
+    bool ideal = false; ///< Nominal link and NVLink rates, with no latency, headers, PCIe or software limits.
+    std::uint64_t seed = 1;
+    bool record = false;
+    Routing routing = Routing::Adaptive;
+    int queuePairs = 1;  ///< Of a connection, each of which ECMP hashes onto a path.
+    bool detours = true; ///< On a dragonfly, adaptive routing may go by way of other groups.
+    bool gpuDirect = true;
+    bool pxn = true;       ///< A GPU may send by another's NIC, over NVLink.
+    std::string transport; ///< Of the GPU network; by default that of its NICs.
+    int mtu = 0;           ///< By default the least of the GPU network's devices.
+    double faultsAt = 0;   ///< The share of a healthy run after which failed and slow parts become so.
+};
+
+/// Refuses values that are out of range.
+void checkOptions(const RunOptions& options);
+const Transport& transportOf(const Fabric& fabric, const RunOptions& options);
+/// Whether NICs reach the GPUs' memory, which takes both the option and a transport that can.
+bool usesGpuDirect(const Fabric& fabric, const RunOptions& options);
+
+/// For each arc, the bytes a second that it carries. Headers and the transport's losses come off, unless it is ideal.
+std::vector<double> arcCapacities(const Fabric& fabric, const RunOptions& options);
+
+} // namespace railyard

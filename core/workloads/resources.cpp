@@ -1,0 +1,114 @@
+#include "core/workloads/resources.h"
+
+#include "core/catalog/catalog.h"
+
+#include <algorithm>
+#include <array>
+
+namespace railyard {
+
+Resources::Inside Resources::layOut(const ServerSpec& spec) {
+    Inside inside;
+    std::map<int, int> uplinks = {{-1, -1}};
+    const auto uplinkOf = [&](int pcieSwitch) {
+        return uplinks.try_emplace(pcieSwitch, uplinks.size() - 1).first->second;
+    };
+    for (const int pcieSwitch : spec.gpuPcieSwitches) {
+        inside.uplinkOfGpu.push_back(uplinkOf(pcieSwitch));
+    }
+    for (int slot = 0; slot < spec.gpuSlots(); ++slot) {
+        inside.gpuOfSlot.push_back(spec.gpuNear(slot));
+        inside.uplinkOfSlot.push_back(uplinkOf(spec.slots[slot].pcieSwitch));
+    }
+    inside.mesh = 2 * spec.gpus();
+    inside.gpuPcie = inside.mesh + (spec.scaleUp == ScaleUp::Mesh ? spec.gpus() * spec.gpus() : 0);
+    inside.slotPcie = inside.gpuPcie + 2 * spec.gpus();
+    inside.uplinks = inside.slotPcie + 2 * spec.gpuSlots();
+    inside.memory = inside.uplinks + 2 * (static_cast<int>(uplinks.size()) - 1);
+    return inside;
+}
+
+Resources::Resources(const Fabric& fabric, const RunOptions& options)
+    : fabric_(&fabric), ideal_(options.ideal), gpuDirect_(usesGpuDirect(fabric, options)),
+      hostStack_(transportOf(fabric, options).hostLimit.positive()), capacities_(arcCapacities(fabric, options)) {
+    const Bandwidth hostLimit = transportOf(fabric, options).hostLimit;
+    for (const FabricNode& node : fabric.nodes) {
+        first_.push_back(static_cast<ResourceId>(capacities_.size()));
+        if (node.gpus() == 0) {
+            continue;
+        }
+        const ServerSpec& spec = node.part->server();
+        if (!insides_.contains(node.part)) {
+            insides_[node.part] = layOut(spec);
+        }
+        const Inside& inside = insides_.at(node.part);
+        const auto fillTo = [&](int end, Bandwidth rate) {
+            capacities_.resize(first_.back() + end, rate.bytesPerSecond() * node.health);
+        };
+        const double efficiency = ideal_ ? 1 : spec.nvlinkEfficiency;
+        fillTo(inside.mesh, spec.nvlink * efficiency);
+        fillTo(inside.gpuPcie, spec.betweenTwoGpus() * efficiency);
+        if (!ideal_) {
+            fillTo(inside.memory, spec.pcie);
+            fillTo(inside.memory + 1, builtInCatalog().calibration.hostMemory);
+            fillTo(inside.memory + (hostStack_ ? 3 : 1), hostLimit);
+        }
+    }
+}
+
+ResourceId Resources::nvlink(NodeIndex server, int gpu, Direction direction) const {
+    return first_[server] + 2 * gpu + static_cast<int>(direction);
+}
+
+ResourceId Resources::meshLink(NodeIndex server, int from, int to) const {
+    return first_[server] + (2 + from) * fabric_->nodes[server].gpus() + to;
+}
+
+void Resources::addPcie(std::vector<Usage>& usages, NodeIndex server, int slot, Direction direction,
+                        double share) const {
+    const Part* part = fabric_->nodes[server].part;
+    if (ideal_ || part->server().nicsOnChip) {
+        return;
+    }
+    const Inside& inside = insides_.at(part);
+    // A host NIC may have been wired to the GPU network by an import.
+    if (slot >= std::ssize(inside.gpuOfSlot)) {
+        return;
+    }
+    const int way = static_cast<int>(direction);
+    const int gpu = inside.gpuOfSlot[slot];
+    const auto add = [&](int offset, double times = 1) { usages.push_back({first_[server] + offset, share * times}); };
+    add(inside.gpuPcie + 2 * gpu + way);
+    add(inside.slotPcie + 2 * slot + way);
+    if (gpuDirect_ && inside.uplinkOfSlot[slot] >= 0 && inside.uplinkOfSlot[slot] == inside.uplinkOfGpu[gpu]) {
+        return;
+    }
+    // Up from the sender's PCIe switch, written to memory and read again, and down to the receiver's.
+    if (inside.uplinkOfGpu[gpu] >= 0) {
+        add(inside.uplinks + 2 * inside.uplinkOfGpu[gpu] + way);
+    }
+    if (inside.uplinkOfSlot[slot] >= 0) {
+        add(inside.uplinks + 2 * inside.uplinkOfSlot[slot] + 1 - way);
+    }
+    add(inside.memory, 2);
+    if (hostStack_) {
+        add(inside.memory + 1 + way);
+    }
+}
+
+std::pair<Resources::Kind, NodeIndex> Resources::describe(ResourceId resource) const {
+    if (resource < 2 * std::ssize(fabric_->links)) {
+        const std::vector<int>& tier = fabric_->gpuNetwork().structure.tier;
+        const NodeIndex lower = std::min(fabric_->from(resource), fabric_->to(resource),
+                                         [&](NodeIndex a, NodeIndex z) { return tier[a] < tier[z]; });
+        return {fabric_->nodes[lower].isServer() ? Kind::Nic : Kind::Uplink, lower};
+    }
+    const auto server = static_cast<NodeIndex>(std::ranges::upper_bound(first_, resource) - first_.begin()) - 1;
+    const Inside& inside = insides_.at(fabric_->nodes[server].part);
+    const std::array ends = {inside.gpuPcie, inside.uplinks, inside.memory, inside.memory + 1};
+    return {static_cast<Kind>(static_cast<int>(Kind::Nvlink) +
+                              (std::ranges::upper_bound(ends, resource - first_[server]) - ends.begin())),
+            server};
+}
+
+} // namespace railyard

@@ -1,0 +1,60 @@
+// Everything that GPU traffic can fill: the fabric's arcs, whose ids they keep, and the insides of its servers.
+// The ids do not depend on what has failed.
+#pragma once
+
+#include "core/sim/max_min.h"
+#include "core/workloads/conditions.h"
+
+#include <map>
+#include <utility>
+#include <vector>
+
+namespace railyard {
+
+enum class Direction { Out, In };
+
+class Resources {
+public:
+    /// Where resources are equally busy the earlier kind is named: a wider spine would not help a full NIC.
+    enum class Kind { Nic, Nvlink, Pcie, PcieUplink, HostMemory, HostStack, Uplink };
+
+    Resources(const Fabric& fabric, const RunOptions& options);
+
+    /// In bytes a second.
+    const std::vector<double>& capacities() const { return capacities_; }
+
+    ResourceId nvlink(NodeIndex server, int gpu, Direction direction) const;
+    /// The link between two GPUs of a server that is a mesh.
+    ResourceId meshLink(NodeIndex server, int from, int to) const;
+    /// Adds what data crosses between a NIC and the GPU beside it. With GPUDirect RDMA that is the PCIe link of each.
+    /// Without, it also goes up to host memory and down again. An ideal run has none of it.
+    void addPcie(std::vector<Usage>& usages, NodeIndex server, int slot, Direction direction, double share) const;
+
+    /// The kind, and the server or lower switch.
+    std::pair<Kind, NodeIndex> describe(ResourceId resource) const;
+
+private:
+    /// Where each kind starts among the resources of one type of server. Most come in pairs, out and in.
+    struct Inside {
+        int mesh = 0;
+        int gpuPcie = 0;
+        int slotPcie = 0;
+        int uplinks = 0;
+        int memory = 0;
+        std::vector<int> gpuOfSlot;
+        std::vector<int> uplinkOfSlot; ///< -1 where it hangs from a CPU.
+        std::vector<int> uplinkOfGpu;
+    };
+
+    static Inside layOut(const ServerSpec& spec);
+
+    const Fabric* fabric_;
+    bool ideal_;
+    bool gpuDirect_;
+    bool hostStack_;
+    std::vector<double> capacities_;
+    std::map<const Part*, Inside> insides_;
+    std::vector<ResourceId> first_; ///< By node, ascending.
+};
+
+} // namespace railyard
