@@ -113,6 +113,23 @@ double ParticleField::fullRate(const Stream& stream) const {
     return stream.kind == StreamKind::Reply ? fullReplyRate_ : 0;
 }
 
+void ParticleField::addBeat(std::vector<Particle>& particles, std::size_t index, double progress) const {
+    const Recording& recording = *replay_->recording;
+    const Stream& stream = recording.streams[index];
+    const double along = progress * recording.beats - stream.beat;
+    const double seconds = recording.duration.seconds();
+    if (along < 0 || along >= 1 ||
+        recording.trace.sentBetween(stream.route, progress * seconds, (progress + 1e-4) * seconds) <= 0) {
+        return;
+    }
+    const Track& track = trackOf(index, 0);
+    for (const double behind : {0.0, 0.04, 0.08}) {
+        if (track.points.size() >= 2) {
+            particles.push_back({track.at(std::clamp(along * 1.08 - behind, 0.0, 1.0)), stream.kind, stream.rail});
+        }
+    }
+}
+
 std::vector<Particle> ParticleField::at(double progress) const {
     const Recording& recording = *replay_->recording;
     const double now = progress * replay_->playSeconds;
@@ -122,6 +139,10 @@ std::vector<Particle> ParticleField::at(double progress) const {
     std::vector<Particle> particles;
     for (std::size_t index = 0; index < recording.streams.size(); ++index) {
         const Stream& stream = recording.streams[index];
+        if (stream.beat >= 0) {
+            addBeat(particles, index, progress);
+            continue;
+        }
         const double phase = noise(index, 0, 0) * interval;
         // Each stream has evenly spaced slots, and a slot holds a particle with the chance that its rate gives.
         for (auto slot = static_cast<std::int64_t>(std::ceil((now - crossingSeconds - phase) / interval));
@@ -133,7 +154,7 @@ std::vector<Particle> ParticleField::at(double progress) const {
             const double rate = recording.trace.sentBetween(stream.route, from * simulatedPerSecond,
                                                             (from + interval) * simulatedPerSecond) /
                                 (interval * simulatedPerSecond);
-            if (rate <= noise(index, slot, 1) * fullRate(stream)) {
+            if (rate * stream.share <= noise(index, slot, 1) * fullRate(stream)) {
                 continue;
             }
             const Track& track = trackOf(

@@ -40,6 +40,8 @@ private:
 
     const Track& trackOf(std::size_t stream, std::size_t path) const;
     Track trace(const Stream& stream, std::size_t path) const;
+    /// A tree is pipelined, and all its links are always busy. Its shape shows if one chunk is followed through it.
+    void addBeat(std::vector<Particle>& particles, std::size_t index, double progress) const;
     /// The rate at which a stream shows every particle that it can.
     double fullRate(const Stream& stream) const;
 

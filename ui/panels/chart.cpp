@@ -111,6 +111,10 @@ Chart::Chart()
     layout->setRowStretch(1, 1);
 }
 
+void Chart::addToFoot(QWidget* widget, Qt::Alignment side) {
+    qobject_cast<QGridLayout*>(layout())->addWidget(widget, 2, 0, 1, 2, side);
+}
+
 void Chart::present(const ChartContent& content) {
     title_->setText(content.title);
     setAccessibleName(content.title);
@@ -122,11 +126,14 @@ void Chart::present(const ChartContent& content) {
         delete axis;
     }
     SeriesPoint most;
-    for (const Series& series : content.series) {
-        for (const SeriesPoint& point : series.points) {
+    const auto makeRoom = [&](const std::vector<SeriesPoint>& points) {
+        for (const SeriesPoint& point : points) {
             most = {std::max(most.x, point.x), std::max(most.y, point.y)};
         }
-    }
+    };
+    std::ranges::for_each(content.series, makeRoom, &Series::points);
+    makeRoom(content.pinned);
+    makeRoom(content.measured);
     chart->addAxis(makeAxis(content.x, most.x, false), Qt::AlignBottom);
     chart->addAxis(makeAxis(content.y, most.y, true), Qt::AlignLeft);
     const auto add = [&](QXYSeries* drawn, const std::vector<SeriesPoint>& values) {
@@ -141,14 +148,32 @@ void Chart::present(const ChartContent& content) {
         }
     };
     QStringList keys;
-    for (int index = 0; index < std::ssize(content.series); ++index) {
+    const auto addKey = [&](const QColor& colour, const QString& name) {
+        keys.append(QString("<font color='%1'>%2</font>").arg(colour.name(), name.toHtmlEscaped()));
+    };
+    const auto addLine = [&](const QPen& pen, const QString& name, const std::vector<SeriesPoint>& points) {
         auto* line = new QLineSeries;
-        line->setPen(QPen(theme().rail(index), 2));
-        add(line, content.series[index].points);
-        keys.append(QString("<font color='%1'>%2</font>")
-                        .arg(theme().rail(index).name(), toQt(content.series[index].name).toHtmlEscaped()));
+        line->setPen(pen);
+        add(line, points);
+        addKey(pen.color(), name);
+    };
+    for (int index = 0; index < std::ssize(content.series); ++index) {
+        addLine(QPen(theme().rail(index), 2), toQt(content.series[index].name), content.series[index].points);
     }
-    legend_->setText(keys.join("&nbsp;&nbsp; "));
+    if (!content.pinned.empty()) {
+        addLine(QPen(theme().text, 2, Qt::DotLine), tr("pinned"), content.pinned);
+    }
+    if (!content.measured.empty()) {
+        auto* dots = new QScatterSeries;
+        dots->setMarkerShape(QScatterSeries::MarkerShapeRectangle);
+        dots->setMarkerSize(6);
+        dots->setColor(theme().text);
+        dots->setBorderColor(theme().card);
+        add(dots, content.measured);
+        addKey(theme().text, tr("log"));
+    }
+    legend_->setText(keys.join("&nbsp;&nbsp;"));
+
     if (content.marker) {
         auto* dot = new QScatterSeries;
         dot->setMarkerSize(9);

@@ -22,6 +22,8 @@ struct ChartContent {
     ChartAxis y;
     std::vector<Series> series;
     std::optional<SeriesPoint> marker;
+    std::vector<SeriesPoint> pinned;   ///< Dashed.
+    std::vector<SeriesPoint> measured; ///< As dots.
 };
 
 class PlotView;
@@ -33,6 +35,8 @@ public:
     Chart();
 
     void present(const ChartContent& content);
+    /// Beside the title of the x axis.
+    void addToFoot(QWidget* widget, Qt::Alignment side);
     /// A vertical line at a share of the x axis's range.
     void showCursor(std::optional<double> share);
 

@@ -69,6 +69,7 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
                      .x = {.title = InferenceTab::tr("time (s)"), .most = seconds},
                      .y = {InferenceTab::tr("requests")},
                      .series = run->queueSeries()}};
+    outcome.curve = outcome.summary.series.front().points;
     for (const std::string& note : run->notes) {
         outcome.notes.append(toQt(note));
     }

@@ -3,25 +3,31 @@
 #include "ui/panels/collective_tab.h"
 #include "ui/panels/inference_tab.h"
 #include "ui/panels/timeline.h"
+#include "ui/panels/traffic_tab.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
 #include <QBoxLayout>
+#include <QMenu>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace railyard {
 
 ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, QWidget* parent)
-    : QWidget(parent), document_(&document), playback_(&playback), tabs_{new CollectiveTab, new InferenceTab},
-      tabBar_(new QTabBar), headline_(makeLabel({}, "strong")), detail_(makeWrappingLabel({}, "caption")),
+    : QWidget(parent), document_(&document), playback_(&playback),
+      tabs_{new CollectiveTab(document), new TrafficTab, new InferenceTab}, tabBar_(new QTabBar),
+      headline_(makeLabel({}, "strong")), detail_(makeWrappingLabel({}, "caption")),
       notes_(makeWrappingLabel({}, "caption")), timeline_(new Timeline(playback)), summary_(new Chart),
-      overTime_(new Chart) {
+      overTime_(new Chart), pin_(makeButton(tr("Pin"), "foot")), limit_(makeButton(tr("Show the limit"), "foot")),
+      busiest_(makeButton(tr("Busiest links"), "foot")) {
     tabBar_->setDrawBase(false);
     tabBar_->setExpanding(false);
     tabBar_->setUsesScrollButtons(false);
     headline_->setAccessibleName(tr("Result"));
     detail_->setAccessibleName(tr("Result in words"));
+    notes_->setAccessibleName(tr("Notes on the run"));
     auto* result = new QVBoxLayout;
     result->setSpacing(0);
     for (QLabel* label : {headline_, detail_}) {
@@ -73,7 +79,73 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, QWidget* pa
     connect(&playback, &Playback::moved, this, [this] {
         overTime_->showCursor(playback_->isShowing() ? std::optional(playback_->progress()) : std::nullopt);
     });
+    addChartLinks();
     showTab(0);
+}
+
+void ScenarioPanel::addChartLinks() {
+    for (QToolButton* button : {pin_, limit_, busiest_}) {
+        button->setAccessibleName(button->text());
+    }
+    pin_->setToolTip(tr("Keep this run, to compare the next ones with"));
+    pin_->setCheckable(true);
+    limit_->setCheckable(true);
+    summary_->addToFoot(pin_, Qt::AlignRight);
+    overTime_->addToFoot(limit_, Qt::AlignLeft);
+    overTime_->addToFoot(busiest_, Qt::AlignRight);
+    connect(pin_, &QToolButton::toggled, this, [this](bool pinned) {
+        pin_->setText(pinned ? tr("Unpin") : tr("Pin"));
+        pinned_.reset();
+        if (pinned) {
+            pinned_ = {.headline = shown_.headline,
+                       .summary = {.x = shown_.summary.x},
+                       .time = shown_.time,
+                       .curve = shown_.curve};
+        }
+        showCharts();
+    });
+    connect(limit_, &QToolButton::toggled, this, [this](bool shown) {
+        limit_->setText(shown ? tr("Hide the limit") : tr("Show the limit"));
+        if (shown && shown_.limit.links.empty()) {
+            document_->select(shown_.limit);
+        }
+        showLimit();
+    });
+    connect(busiest_, &QToolButton::clicked, this, &ScenarioPanel::showBusiest);
+}
+
+void ScenarioPanel::showLimit() {
+    Q_EMIT limitShown(limit_->isChecked() ? shown_.limit.links : std::set<LinkId>());
+}
+
+void ScenarioPanel::showBusiest() {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto& [link, text] : shown_.busiest) {
+        menu->addAction(QString(text).replace("&", "&&"), this, [this, id = link] {
+            document_->select({.links = {id}});
+            Q_EMIT selectionShown();
+        });
+    }
+    menu->popup(
+        busiest_->mapToGlobal(QPoint(busiest_->width() - menu->sizeHint().width(), -menu->sizeHint().height())));
+}
+
+void ScenarioPanel::showCharts() {
+    QStringList notes = shown_.notes;
+    ChartContent summary = shown_.summary;
+    if (pinned_) {
+        QString note = tr("Pinned: %1.").arg(pinned_->headline);
+        if (pinned_->time.positive() && shown_.time.positive()) {
+            note += " " + tr("This run takes %1× as long.").arg(toQt(formatNumber(shown_.time / pinned_->time, 2)));
+        }
+        notes.prepend(note);
+        // The curve is in the units of its own axis.
+        summary.pinned = pinned_->summary.x.title == summary.x.title ? pinned_->curve : std::vector<SeriesPoint>();
+    }
+    notes_->setText(notes.join(' '));
+    notes_->setVisible(!notes.isEmpty());
+    summary_->present(summary);
 }
 
 QList<QAction*> ScenarioPanel::playbackActions() const {
@@ -85,6 +157,7 @@ void ScenarioPanel::showTab(int index) {
         tab->hide();
     }
     tabs_[index]->show();
+    pin_->setChecked(false);
     presentNothing({});
     rerun();
 }
@@ -111,9 +184,11 @@ void ScenarioPanel::present(const Outcome& outcome) {
     headline_->setText(outcome.headline);
     setTextColour(*headline_, theme().text);
     detail_->setText(outcome.detail);
-    notes_->setText(outcome.notes.join(' '));
-    notes_->setVisible(!outcome.notes.isEmpty());
-    summary_->present(outcome.summary);
+    shown_ = outcome;
+    showCharts();
+    showLimit();
+    limit_->setVisible(!outcome.limit.links.empty() || !outcome.limit.devices.empty());
+    busiest_->setVisible(!outcome.busiest.empty());
     overTime_->present(outcome.overTime);
     summary_->show();
     overTime_->show();
@@ -128,6 +203,8 @@ void ScenarioPanel::presentNothing(const QString& reason) {
     for (QWidget* widget : std::initializer_list<QWidget*>{notes_, summary_, overTime_}) {
         widget->hide();
     }
+    shown_ = {};
+    showLimit();
     playback_->setReplay(std::nullopt);
 }
 

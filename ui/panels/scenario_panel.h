@@ -6,6 +6,7 @@
 #include "ui/panels/workload_tab.h"
 
 class QTabBar;
+class QToolButton;
 
 namespace railyard {
 
@@ -20,7 +21,17 @@ public:
     bool isRunning() const { return running_.isRunning(); }
     QList<QAction*> playbackActions() const;
 
+Q_SIGNALS:
+    /// The links to bring out on the canvas; none once they are no longer wanted.
+    void limitShown(const std::set<railyard::LinkId>& links);
+    /// Something has been selected for the user to look at.
+    void selectionShown();
+
 private:
+    void addChartLinks();
+    void showLimit();
+    void showBusiest();
+    void showCharts();
     void showTab(int index);
     void rerun();
     void present(const Outcome& outcome);
@@ -36,6 +47,11 @@ private:
     Timeline* timeline_;
     Chart* summary_;
     Chart* overTime_;
+    QToolButton* pin_;
+    QToolButton* limit_;
+    QToolButton* busiest_;
+    Outcome shown_;
+    std::optional<Outcome> pinned_; ///< Without its replay. It outlasts the design, so that two can be compared.
     QTimer outdated_;
     Job running_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/canvas/playback.h"
+#include "ui/document/document.h"
 #include "ui/panels/chart.h"
 
 namespace railyard {
@@ -13,7 +14,11 @@ struct Outcome {
     QString detail;
     QStringList notes;
     ChartContent summary;
-    ChartContent overTime; ///< Its x axis spans the run, so the timeline's cursor rides on it.
+    ChartContent overTime;          ///< Its x axis spans the run, so the timeline's cursor rides on it.
+    Duration time;                  ///< What a pinned run is compared by; zero if there is no such thing.
+    std::vector<SeriesPoint> curve; ///< What a pinned run leaves on the summary chart.
+    Selection limit;
+    std::vector<std::pair<LinkId, QString>> busiest;
 };
 
 class WorkloadTab : public QWidget {

@@ -55,7 +55,16 @@ MainWindow::MainWindow(const QString& ownPartsPath)
     connect(&document_, &Document::refused, banner_, &Banner::showError);
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &QWidget::hide);
     connect(problems_, &ProblemsPanel::problemShown, canvas_, &Canvas::fitSelection);
-    connect(path_, &PathPanel::pathFound, canvas_, &Canvas::setPath);
+    const auto bringOut = [this](std::set<LinkId>& kept) {
+        return [this, &kept](const std::set<LinkId>& links) {
+            if (std::exchange(kept, links) != links) {
+                canvas_->setPath(pathLinks_.empty() ? limitLinks_ : pathLinks_);
+            }
+        };
+    };
+    connect(path_, &PathPanel::pathFound, canvas_, bringOut(pathLinks_));
+    connect(scenario_, &ScenarioPanel::limitShown, canvas_, bringOut(limitLinks_));
+    connect(scenario_, &ScenarioPanel::selectionShown, canvas_, &Canvas::fitSelection);
     connect(
         path_, &PathPanel::pathFound, this,
         [this] {

@@ -82,6 +82,8 @@ private:
     QActionGroup* colourActions_ = nullptr;
     QToolButton* colourButton_ = nullptr;
     bool showingReplay_ = false;
+    std::set<LinkId> pathLinks_;
+    std::set<LinkId> limitLinks_;
 };
 
 } // namespace railyard

@@ -44,7 +44,7 @@ void actAtRandom(MainWindow& window, Random& random) {
                                                 Qt::Key_F}[random.below(6)]);
         },
         [&] { random.below(3) == 0 ? window.document().undoStack().redo() : window.document().undoStack().undo(); },
-        [&] { window.findChild<QTabBar*>()->setCurrentIndex(random.below(8) == 0 ? 1 : 0); },
+        [&] { window.findChild<QTabBar*>()->setCurrentIndex(random.below(6) == 0 ? 1 + random.below(2) : 0); },
         [&] { canvas.repaint(); },
         [&] { QTest::qWait(2); }};
     actions[random.below(actions.size())]();

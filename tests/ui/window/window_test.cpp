@@ -137,7 +137,10 @@ private Q_SLOTS:
         WindowDriver user;
         user.show(railDesign(8, 4));
         const Playback& playback = user.window().playback();
+        user.choose("Algorithm", "Ring");
+        user.find<QToolButton>("Conditions").click();
         user.choose("Overheads", "Ideal links");
+        QApplication::activePopupWidget()->close();
         user.trigger("Step forward");
         user.trigger("Step forward");
         user.trigger("Step back");
@@ -161,13 +164,15 @@ private Q_SLOTS:
     void particlesKeepToTheWiresAndThinOutWithTheRate() {
         WindowDriver user;
         user.show(railDesign(32, 16, 8));
+        user.choose("Algorithm", "Ring");
         user.window().playback().seek(0.3);
         const std::vector<Particle> packed = particlesOf(user);
         QVERIFY(packed.size() > 100);
         for (const Particle& particle : packed) {
             QVERIFY(user.window().canvas().scene().diagram().wireAt(particle.position, 0.01) != nullptr);
         }
-        user.choose("Order of servers", "Shuffled");
+        user.find<QToolButton>("Conditions").click();
+        user.choose("Placement", "Random");
         VERIFY_CONTAINS(user.textOf("Result in words"), "uplinks");
         QVERIFY(particlesOf(user).size() < packed.size() / 2);
     }
@@ -181,7 +186,7 @@ private Q_SLOTS:
             trace << "0,8192,1\n";
         }
         trace.close();
-        user.window().findChild<QTabBar*>()->setCurrentIndex(1);
+        user.window().findChild<QTabBar*>()->setCurrentIndex(2);
         user.window().findChild<InferenceTab*>()->useTrace(user.filePath("burst.csv"));
         user.settle();
         VERIFY_CONTAINS(user.textOf("Result in words"), "20 requests, on 2 replicas of 4 GPUs");

@@ -1,0 +1,18 @@
+// What a collective and a traffic run show alike: the load of each tier, the limit and the busiest links.
+#pragma once
+
+#include "core/workloads/flow_run.h"
+#include "ui/panels/workload_tab.h"
+
+#include <utility>
+#include <vector>
+
+namespace railyard {
+
+/// `outcome` has its replay already.
+void addLoads(Outcome& outcome, const Bottleneck& bottleneck, const std::vector<BusyLink>& busiest);
+
+/// An axis over a run, in the unit that suits it; and how many of that unit make a second.
+std::pair<ChartAxis, double> timeAxis(double seconds);
+
+} // namespace railyard
