@@ -48,7 +48,8 @@ void addConditions(CLI::App& command, Simulation& simulation) {
     addSwitch(command, "--detours", run.detours, "On a dragonfly, whether adaptive routing may go by other groups");
     addSwitch(command, "--gpudirect", run.gpuDirect, "GPUDirect RDMA, or staging through host memory");
     addSwitch(command, "--pxn", run.pxn, "Whether a GPU may send by another's NIC");
-    command.add_option("--transport", run.transport, "ib, roce or tcp; by default that of the NICs");
+    command.add_option("--transport", run.transport,
+                       "ib, roce, tcp, efa, tcpx, tcpxo, slingshot or ici; by default that of the NICs");
     command.add_option("--mtu", run.mtu, "In bytes; by default the least in the design");
     command.add_option("--faults-at", run.faultsAt, "Failed and slow parts become so at this share of a healthy run");
 }

@@ -124,6 +124,9 @@ void runCollective(const Simulation& simulation, const CollectiveArguments& argu
     CollectiveRun run = simulateCollective(fabric, options);
     if (log) {
         run.notes.push_back(judge(*log, run, run.results));
+        if (!mismatchOf(*log, run).empty()) {
+            log.reset();
+        }
     }
     printNotes(run.notes);
     if (simulation.json) {

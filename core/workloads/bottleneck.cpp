@@ -16,10 +16,10 @@ namespace {
 
 using Kind = Resources::Kind;
 
-std::string describeLinks(const Fabric& fabric, Kind kind, const Bottleneck& found, const std::vector<NodeIndex>& nodes,
-                          const std::string& names) {
+std::string describeLinks(const Fabric& fabric, Kind kind, const Bottleneck& found, Arc arc,
+                          const std::vector<NodeIndex>& nodes, const std::string& names) {
     const Structure& structure = fabric.gpuNetwork().structure;
-    const Arc arc = 2 * found.links.front();
+
     if (found.links.size() == 1) {
         return fmt::format("the link from {} to {}", fabric.portOf(arc), fabric.portOf(reversed(arc)));
     }
@@ -67,7 +67,9 @@ Bottleneck findBottleneck(const Fabric& fabric, const Resources& resources, std:
     const bool everyServer = kind != Kind::Uplink && nodes.size() == servers && servers > 1;
     const std::string names = everyServer ? "the servers" : listed(fabric.namesOf(nodes), 2);
     if (!found.links.empty()) {
-        found.words = describeLinks(fabric, kind, found, nodes, names);
+        const Arc forwards = 2 * found.links.front();
+        const Arc full = busySeconds[forwards] < most * 0.9999 ? reversed(forwards) : forwards;
+        found.words = describeLinks(fabric, kind, found, full, nodes, names);
         if (everyServer && found.links.size() > 1) {
             found.words = fabric.gpuNetwork().structure.grid ? "the chips' links" : "the servers' NICs";
         }

@@ -11,6 +11,8 @@
 #include <QLineSeries>
 #include <QScatterSeries>
 
+#include <span>
+
 namespace railyard {
 namespace {
 
@@ -158,7 +160,14 @@ void Chart::present(const ChartContent& content) {
         addKey(pen.color(), name);
     };
     for (int index = 0; index < std::ssize(content.series); ++index) {
-        addLine(QPen(theme().rail(index), 2), toQt(content.series[index].name), content.series[index].points);
+        const auto coincides = [&](const Series& earlier) {
+            return std::ranges::equal(earlier.points, content.series[index].points, [&](SeriesPoint a, SeriesPoint b) {
+                return std::abs(a.y - b.y) < 0.01 * most.y;
+            });
+        };
+        const bool hidesOne = std::ranges::any_of(std::span(content.series).first(index), coincides);
+        addLine(QPen(theme().rail(index), 2, hidesOne ? Qt::DotLine : Qt::SolidLine), toQt(content.series[index].name),
+                content.series[index].points);
     }
     if (!content.pinned.empty()) {
         addLine(QPen(theme().text, 2, Qt::DotLine), tr("pinned"), content.pinned);

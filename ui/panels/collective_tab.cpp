@@ -86,11 +86,11 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
     }
     if (log != nullptr) {
         const std::span predicted = std::span(run->results).subspan(1 + sweepSizes);
-        for (std::size_t i = 0; i < predicted.size(); ++i) {
+        for (std::size_t i = 0; i < predicted.size() && mismatchOf(*log, *run).empty(); ++i) {
             outcome.summary.measured.push_back(
                 pointOf(predicted[i].bytes, predicted[i].busBandwidthIn(log->rows[i].time)));
         }
-        outcome.notes.append(toQt(judge(*log, *run, predicted)));
+        outcome.notes.prepend(toQt(judge(*log, *run, predicted)));
     }
     return outcome;
 }
@@ -135,6 +135,11 @@ CollectiveTab::CollectiveTab(Document& document)
     connect(scope_, &QComboBox::activated, this, &CollectiveTab::chooseServers);
     connect(conditions_, &ConditionsButton::changed, this, &WorkloadTab::changed);
     connect(logButton_, &QToolButton::clicked, this, &CollectiveTab::chooseLog);
+    connect(&document, &Document::designChanged, this, [this] {
+        const auto left = std::ranges::count_if(
+            servers_, [this](DeviceId id) { return document_->design().devices().find(id) != nullptr; });
+        scope_->setItemText(Taken, toQt(counted(left, "server")));
+    });
     // Ids mean nothing in another design.
     connect(&document, &Document::replaced, this, [this] {
         scope_->setCurrentIndex(AllServers);

@@ -32,6 +32,7 @@ PathPanel::PathPanel(Document& document, QWidget* parent)
     facts_->setColumnMinimumWidth(0, 74);
     facts_->setColumnStretch(1, 1);
     facts_->setVerticalSpacing(4);
+    facts_->setHorizontalSpacing(10);
     inside->addLayout(facts_, 2, 0, 1, 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);

@@ -88,22 +88,21 @@ void ScenarioPanel::addChartLinks() {
         button->setAccessibleName(button->text());
     }
     pin_->setToolTip(tr("Keep this run, to compare the next ones with"));
-    pin_->setCheckable(true);
+
     limit_->setCheckable(true);
     summary_->addToFoot(pin_, Qt::AlignRight);
     overTime_->addToFoot(limit_, Qt::AlignLeft);
     overTime_->addToFoot(busiest_, Qt::AlignRight);
-    connect(pin_, &QToolButton::toggled, this, [this](bool pinned) {
-        pin_->setText(pinned ? tr("Unpin") : tr("Pin"));
-        pinned_.reset();
-        if (pinned) {
-            pinned_ = {.headline = shown_.headline,
-                       .summary = {.x = shown_.summary.x},
-                       .time = shown_.time,
-                       .curve = shown_.curve};
+    connect(pin_, &QToolButton::clicked, this, [this] {
+        if (pinned_.erase(tabBar_->currentIndex()) == 0) {
+            pinned_[tabBar_->currentIndex()] = {.headline = shown_.headline,
+                                                .summary = {.x = shown_.summary.x},
+                                                .time = shown_.time,
+                                                .curve = shown_.curve};
         }
         showCharts();
     });
+
     connect(limit_, &QToolButton::toggled, this, [this](bool shown) {
         limit_->setText(shown ? tr("Hide the limit") : tr("Show the limit"));
         if (shown && shown_.limit.links.empty()) {
@@ -134,17 +133,23 @@ void ScenarioPanel::showBusiest() {
 void ScenarioPanel::showCharts() {
     QStringList notes = shown_.notes;
     ChartContent summary = shown_.summary;
-    if (pinned_) {
-        QString note = tr("Pinned: %1.").arg(pinned_->headline);
-        if (pinned_->time.positive() && shown_.time.positive()) {
-            note += " " + tr("This run takes %1× as long.").arg(toQt(formatNumber(shown_.time / pinned_->time, 2)));
+    const auto found = pinned_.find(tabBar_->currentIndex());
+    pin_->setText(found == pinned_.end() ? tr("Pin") : tr("Unpin"));
+    if (found != pinned_.end()) {
+        const Outcome& pinned = found->second;
+        notes.append(tr("Pinned: %1.").arg(pinned.headline));
+        if (pinned.time.positive() && pinned.headline != shown_.headline) {
+            notes.append(tr("This run takes %1× as long.").arg(toQt(formatNumber(shown_.time / pinned.time, 2))));
         }
-        notes.prepend(note);
         // The curve is in the units of its own axis.
-        summary.pinned = pinned_->summary.x.title == summary.x.title ? pinned_->curve : std::vector<SeriesPoint>();
+        summary.pinned = pinned.summary.x.title == summary.x.title ? pinned.curve : std::vector<SeriesPoint>();
     }
     notes_->setText(notes.join(' '));
+    // A splitter does not ask a wrapping label for its height.
+    notes_->setMinimumHeight(0);
+    notes_->setMinimumHeight(std::max(0, notes_->heightForWidth(timeline_->width())));
     notes_->setVisible(!notes.isEmpty());
+
     summary_->present(summary);
 }
 
@@ -157,7 +162,7 @@ void ScenarioPanel::showTab(int index) {
         tab->hide();
     }
     tabs_[index]->show();
-    pin_->setChecked(false);
+
     presentNothing({});
     rerun();
 }

@@ -5,6 +5,8 @@
 #include "ui/document/document.h"
 #include "ui/panels/workload_tab.h"
 
+#include <map>
+
 class QTabBar;
 class QToolButton;
 
@@ -51,7 +53,7 @@ private:
     QToolButton* limit_;
     QToolButton* busiest_;
     Outcome shown_;
-    std::optional<Outcome> pinned_; ///< Without its replay. It outlasts the design, so that two can be compared.
+    std::map<int, Outcome> pinned_; ///< By tab, without replays. They outlast the design, so that two can be compared.
     QTimer outdated_;
     Job running_;
 };

@@ -87,7 +87,7 @@ NcclLog loadNcclLog(const std::filesystem::path& path) {
     return within(path.string(), [&] { return readNcclLog(decodeText(readFile(path))); });
 }
 
-std::string judge(const NcclLog& log, const CollectiveRun& run, std::span<const CollectiveResult> predicted) {
+std::string mismatchOf(const NcclLog& log, const CollectiveRun& run) {
     if (log.collective && log.collective != run.collective) {
         return fmt::format("The log is of {}, and this run of {}, so they do not compare.",
                            collectives.of(*log.collective), collectives.of(run.collective));
@@ -95,6 +95,13 @@ std::string judge(const NcclLog& log, const CollectiveRun& run, std::span<const 
     if (log.ranks != 0 && log.ranks != run.ranks) {
         return fmt::format("The log is of {}, and this run of {}. Choose the servers that it ran on.",
                            counted(log.ranks, "GPU"), formatNumber(run.ranks));
+    }
+    return {};
+}
+
+std::string judge(const NcclLog& log, const CollectiveRun& run, std::span<const CollectiveResult> predicted) {
+    if (std::string mismatch = mismatchOf(log, run); !mismatch.empty()) {
+        return mismatch;
     }
     // The largest sizes say most about the hardware. Healthy clusters differ by up to a quarter there.
     std::vector<double> shares;
@@ -105,7 +112,7 @@ std::string judge(const NcclLog& log, const CollectiveRun& run, std::span<const 
     const double share = shares[shares.size() / 2];
     const char* verdict =
         share < 0.75 ? "it is slower than designed"
-                     : (share < 0.9 ? "that is low, though healthy clusters can be" : "it performs as designed");
+                     : (share < 0.9 ? "that is at the low end for a healthy cluster" : "it performs as designed");
     if (share > 1.15) {
         verdict = "it is faster than this design or these settings allow";
     }

@@ -27,6 +27,9 @@ struct NcclLog {
 NcclLog readNcclLog(std::string_view text);
 NcclLog loadNcclLog(const std::filesystem::path& path);
 
+/// A sentence on why the log is not of the same job as the run; empty if it may be.
+std::string mismatchOf(const NcclLog& log, const CollectiveRun& run);
+
 /// A sentence on how the log compares with `predicted`, which has a result for each of its rows.
 std::string judge(const NcclLog& log, const CollectiveRun& run, std::span<const CollectiveResult> predicted);
 

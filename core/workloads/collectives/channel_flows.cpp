@@ -83,7 +83,8 @@ void ChannelFlows::add(const Channel& channel) {
                (upper < team_.ranks() && team_.members[lower].island != team_.members[upper].island);
     };
     // A ring's two halves take the same hops, which are one connection each.
-    const bool sameHops = channel.steps.size() == 2 && channel.steps[0].sends.front().chunksInRing > 0;
+    const bool sameHops = channel.steps.size() == 2 && channel.steps[0].reduces != channel.steps[1].reduces &&
+                          channel.steps[0].sends.front().chunksInRing > 0;
     const std::span<const Step> steps = std::span(channel.steps).first(sameHops ? 1 : channel.steps.size());
     double crossing = 0;
     for (const Step& step : carrier_.options().record ? steps : std::span<const Step>()) {

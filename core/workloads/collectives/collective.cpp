@@ -70,7 +70,8 @@ void noteMissingNics(const Fabric& fabric, const std::vector<NodeIndex>& servers
         return std::ranges::count_if(fabric.gpuNetwork().neighbours(server),
                                      [&](const Neighbour& peer) { return fabric.capacity(peer.arc).positive(); });
     };
-    const auto most = working(std::ranges::max(servers, {}, working));
+    const auto wired = [&](NodeIndex server) { return std::ssize(fabric.gpuNetwork().neighbours(server)); };
+    const auto most = wired(std::ranges::max(servers, {}, wired));
     std::vector<NodeIndex> lacking;
     std::ranges::copy_if(servers, std::back_inserter(lacking),
                          [&](NodeIndex server) { return working(server) < most; });
@@ -178,7 +179,7 @@ private:
 };
 
 /// The first size's, then its other seeds, then each other algorithm that is needed.
-std::vector<Wire> wiresToRun(const Study& study, const CollectiveOptions& options) {
+std::vector<Wire> wiresToRun(const Study& study, const CollectiveOptions& options, bool allowsSharp) {
     constexpr int mostSeeds = 10'000;
     if (options.seeds < 1 || options.seeds > mostSeeds) {
         fail("the number of seeds must be from 1 to {}, not {}", formatNumber(mostSeeds), options.seeds);
@@ -196,8 +197,9 @@ std::vector<Wire> wiresToRun(const Study& study, const CollectiveOptions& option
         want(study.algorithmFor(size), false);
     }
     for (std::size_t i = 1; i < algorithms.names.size() && options.comparesAlgorithms; ++i) {
-        if (study.objectionTo(static_cast<Algorithm>(i)).empty()) {
-            want(static_cast<Algorithm>(i), true);
+        const auto algorithm = static_cast<Algorithm>(i);
+        if ((algorithm != Algorithm::Sharp || allowsSharp) && study.objectionTo(algorithm).empty()) {
+            want(algorithm, true);
         }
     }
     return wires;
@@ -279,7 +281,10 @@ CollectiveRun simulateCollective(const Fabric& fabric, const CollectiveOptions& 
     if (study.team().islands() > 1) {
         noteMissingNics(fabric, servers, run.notes);
     }
-    std::vector<Wire> wires = wiresToRun(study, options);
+    if (options.algorithm == Algorithm::Sharp && !fabric.design->settings.sharp) {
+        run.notes.emplace_back("SHARP is off in this design. This is what turning it on would give.");
+    }
+    std::vector<Wire> wires = wiresToRun(study, options, fabric.design->settings.sharp);
     forEachInParallel(static_cast<int>(wires.size()), [&](int index) {
         study.simulate(wires[index], index == 0, stop);
         if (index > 0 && wires[index].run) {

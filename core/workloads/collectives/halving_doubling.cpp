@@ -22,11 +22,14 @@ void scheduleHalvingDoubling(Collective collective, const Team& team, const Chan
     for (int rank = 0; rank < core; ++rank) {
         channel.owners[kept(rank, rounds)] = rank;
     }
-    // Ranks past a power of two hand their buffers in first, and get the result back last.
+    // Past a power of two, the first ranks pair up: one hands its buffer to its neighbour, and gets the result back
+    // last.
+    const int pairs = team.ranks() - core;
+    const auto rankAt = [&](int place) { return place + std::min(place, pairs); };
     const auto addFold = [&](bool inwards) {
         Step step{.reduces = inwards};
-        for (int rank = core; rank < team.ranks(); ++rank) {
-            step.sends.push_back({inwards ? rank : rank - core, inwards ? rank - core : rank, 0, core});
+        for (int rank = 0; rank < 2 * pairs; rank += 2) {
+            step.sends.push_back({inwards ? rank + 1 : rank, inwards ? rank : rank + 1, 0, core});
         }
         if (!step.sends.empty()) {
             channel.steps.push_back(std::move(step));
@@ -36,7 +39,8 @@ void scheduleHalvingDoubling(Collective collective, const Team& team, const Chan
         Step& step = channel.steps.emplace_back(Step{.reduces = reduces});
         for (int rank = 0; rank < core; ++rank) {
             const int partner = rank ^ 1 << round;
-            step.sends.push_back({rank, partner, kept(reduces ? partner : rank, round + 1), core >> (round + 1)});
+            step.sends.push_back(
+                {rankAt(rank), rankAt(partner), kept(reduces ? partner : rank, round + 1), core >> (round + 1)});
         }
     };
     addFold(true);

@@ -81,6 +81,9 @@ std::string Tuning::objectionTo(Algorithm algorithm) const {
     if (algorithm == Sharp && fabric_->gpuNetwork().switches.empty()) {
         return "SHARP reduces in switches, and this fabric has none";
     }
+    if (algorithm == Sharp && !options_.transport.empty() && transport_.id != "ib") {
+        return fmt::format("SHARP needs InfiniBand, not {}", transport_.id);
+    }
     if (algorithm == HalvingDoubling && !reduces && !std::has_single_bit(static_cast<unsigned>(ranks_))) {
         return fmt::format("halving-doubling runs {} only on a power of two GPUs, not {}", collectives.of(collective_),
                            ranks_);

@@ -94,6 +94,11 @@ private Q_SLOTS:
     void aTorusUsesAllItsLinks() {
         const Design design = generate("torus", {.speed = Bandwidth::fromGbps(400), .shape = {4, 4, 4}});
         VERIFY_NEAR(secondsOf(design, {.run = {.ideal = true}}), 2.0 * 63 / 64 * 0x1p30 / (6 * 50e9), 1e-9);
+        const Design flat = generate("torus", {.speed = Bandwidth::fromGbps(400), .shape = {4, 4}});
+        for (const Collective half : {Collective::AllGather, Collective::ReduceScatter}) {
+            VERIFY_NEAR(secondsOf(flat, {.collective = half, .run = {.ideal = true}}), 15.0 / 16 * 0x1p30 / (4 * 50e9),
+                        1e-9);
+        }
     }
 
     void aDomainThatSpansTraysKeepsOffTheNetwork() {
@@ -170,7 +175,7 @@ private Q_SLOTS:
         const TrafficRun run =
             simulateTraffic(fabric, patternOf(TrafficPattern::Incast, fabric, gibibyte, 1), {.ideal = true});
         VERIFY_NEAR(run.makespan.seconds(), 24 * 0x1p30 / 50e9, 1e-9);
-        VERIFY_CONTAINS(run.flows.bottleneck.words.c_str(), "gpu01 nic0");
+        VERIFY_CONTAINS(run.flows.bottleneck.words.c_str(), "to gpu01 nic0");
         VERIFY_REFUSED(simulateTraffic(fabric, {{0, 32, 1}}, {}), "no GPU of rank 32");
     }
 };
