@@ -219,7 +219,8 @@ void describeFirst(CollectiveRun& run, Wire& wire) {
     for (double& load : run.tierLoads) {
         load /= stretch;
     }
-    if ((run.recording = std::move(flows.recording))) {
+    run.recording = std::move(flows.recording);
+    if (run.recording) {
         run.recording->duration = run.results.front().time;
         run.recording->trace.stretch(stretch);
     }

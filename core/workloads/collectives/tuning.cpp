@@ -63,7 +63,7 @@ std::string Tuning::objectionTo(Algorithm algorithm) const {
     using enum Algorithm;
     const bool reduces = collective_ == Collective::AllReduce;
     const bool broadcasts = collective_ == Collective::Broadcast;
-    const std::string other = fmt::format("{} does not run {}", algorithms.of(algorithm), collectives.of(collective_));
+    std::string other = fmt::format("{} does not run {}", algorithms.of(algorithm), collectives.of(collective_));
     if ((algorithm == Direct) != (collective_ == Collective::AllToAll)) {
         return other;
     }
