@@ -154,8 +154,7 @@ void MaxMinSolver::fill() {
         isRising_[id] = 1;
         for (const Use& use : usesOf(route)) {
             Resource& resource = resources_[use.resource];
-            if (resource.rising++ == 0) {
-                resource.weight = 0;
+            if (resource.touched != solves_) {
                 touch(use.resource);
             }
             resource.left += route.rate * use.weight;
@@ -168,7 +167,7 @@ void MaxMinSolver::fill() {
 
     heap_.clear();
     for (const ResourceId id : touched_) {
-        if (resources_[id].rising > 0) {
+        if (resources_[id].weight > 0) {
             heap_.emplace_back(levelOf(resources_[id]), id);
         }
     }
@@ -178,17 +177,21 @@ void MaxMinSolver::fill() {
     // A resource's level only rises as routes are fixed, so a stale entry is corrected when it comes to the top.
     for (std::size_t rising = chosen_.size(); rising > 0;) {
         auto& [known, id] = heap_.front();
-        const bool isLive = resources_[id].rising > 0;
-        if (const double level = levelOf(resources_[id]); isLive && level > known) {
+        const double level = levelOf(resources_[id]);
+        if (level > known) {
             known = level;
         } else {
-            rising -= isLive ? fix(id, level) : 0;
+            rising -= fix(id, level);
             heap_.front() = heap_.back();
             heap_.pop_back();
         }
         if (!heap_.empty()) {
             sink(heap_, 0);
         }
+    }
+    // Only rounding errors are left of them.
+    for (const ResourceId id : touched_) {
+        resources_[id].weight = 0;
     }
 }
 
@@ -209,7 +212,6 @@ std::size_t MaxMinSolver::fix(ResourceId bottleneck, double level) {
             Resource& resource = resources_[use.resource];
             resource.left -= level * use.weight;
             resource.weight -= use.weight;
-            --resource.rising;
         }
     }
     return count;
@@ -264,10 +266,11 @@ void MaxMinSolver::chooseFrom(double rate) {
     // In the order of memory, and with no branch to guess, which is several times as fast.
     std::size_t count = 0;
     chosen_.resize(routes_.size());
-    for (RouteId id = 0; id < std::ssize(routes_); ++id) {
-        const Route& route = routes_[id];
-        chosen_[count] = id;
-        count += (static_cast<unsigned>(route.rate >= rate) | static_cast<unsigned>(route.chosen == solves_)) &
+    const unsigned solve = solves_;
+    RouteId id = 0;
+    for (const Route& route : routes_) {
+        chosen_[count] = id++;
+        count += (static_cast<unsigned>(route.rate >= rate) | static_cast<unsigned>(route.chosen == solve)) &
                  static_cast<unsigned>(route.flows > 0);
     }
     chosen_.resize(count);

@@ -43,7 +43,7 @@ private:
     struct Resource {
         double left = 0;   ///< By the routes that are not rising.
         double weight = 0; ///< Of those that are.
-        int rising = 0;
+
         unsigned touched = 0; ///< The last solve that it was part of.
         double capacity = 0;
         int firstUser = 0;
