@@ -16,16 +16,23 @@ namespace {
 
 using Kind = Resources::Kind;
 
-std::string describeLinks(const Fabric& fabric, Kind kind, const Bottleneck& found, Arc arc,
-                          const std::vector<NodeIndex>& nodes, const std::string& names) {
-    const Structure& structure = fabric.gpuNetwork().structure;
+std::string describeNics(const Fabric& fabric, const std::vector<NodeIndex>& nodes, std::size_t servers,
+                         bool everyServer) {
+    const bool isGrid = fabric.gpuNetwork().structure.grid.has_value();
+    if (everyServer) {
+        return isGrid ? "the chips' links" : "the servers' NICs";
+    }
+    if (!isGrid && nodes.size() > 2 && 2 * nodes.size() > servers) {
+        return fmt::format("the NICs of {} of the {}", formatNumber(nodes.size()), counted(servers, "server"));
+    }
+    return (isGrid ? "the links of " : "the NICs of ") + listed(fabric.namesOf(nodes), 2);
+}
 
-    if (found.links.size() == 1) {
-        return fmt::format("the link from {} to {}", fabric.portOf(arc), fabric.portOf(reversed(arc)));
-    }
-    if (kind == Kind::Nic) {
-        return (structure.grid ? "the links of " : "the NICs of ") + names;
-    }
+/// `arc` is one of the links.
+std::string describeSwitchLinks(const Fabric& fabric, Arc arc, const std::vector<NodeIndex>& nodes) {
+    const Structure& structure = fabric.gpuNetwork().structure;
+    const std::string names = listed(fabric.namesOf(nodes), 2);
+
     if (structure.isDragonfly && structure.tier[fabric.from(arc)] == structure.tier[fabric.to(arc)]) {
         return fmt::format("the {} links of {}",
                            structure.pod[fabric.from(arc)] == structure.pod[fabric.to(arc)] ? "local" : "global",
@@ -43,6 +50,7 @@ Bottleneck findBottleneck(const Fabric& fabric, const Resources& resources, std:
     Kind kind = Kind::Uplink;
     std::vector<NodeIndex> nodes;
     Bottleneck found;
+    Arc first = 0;
     for (ResourceId resource = 0; resource < std::ssize(busySeconds); ++resource) {
         if (busySeconds[resource] < most * 0.9999) {
             continue;
@@ -59,27 +67,24 @@ Bottleneck findBottleneck(const Fabric& fabric, const Resources& resources, std:
         nodes.push_back(node);
         if (resource < 2 * std::ssize(fabric.links) &&
             (found.links.empty() || found.links.back() != linkOf(resource))) {
+            first = found.links.empty() ? resource : first;
             found.links.push_back(linkOf(resource));
         }
     }
     std::ranges::sort(nodes);
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
     const bool everyServer = kind != Kind::Uplink && nodes.size() == servers && servers > 1;
-    const std::string names = everyServer ? "the servers" : listed(fabric.namesOf(nodes), 2);
-    if (!found.links.empty()) {
-        const Arc forwards = 2 * found.links.front();
-        const Arc full = busySeconds[forwards] < most * 0.9999 ? reversed(forwards) : forwards;
-        found.words = describeLinks(fabric, kind, found, full, nodes, names);
-        if (everyServer && found.links.size() > 1) {
-            found.words = fabric.gpuNetwork().structure.grid ? "the chips' links" : "the servers' NICs";
-        }
-        if (kind == Kind::Nic && !everyServer && nodes.size() > 2 && 2 * nodes.size() > servers &&
-            !fabric.gpuNetwork().structure.grid) {
-            found.words =
-                fmt::format("the NICs of {} of the {}", formatNumber(nodes.size()), counted(servers, "server"));
-        }
+    if (found.links.size() == 1) {
+        found.words = fmt::format("the link from {} to {}", fabric.portOf(first), fabric.portOf(reversed(first)));
         return found;
     }
+    if (!found.links.empty()) {
+        found.words = kind == Kind::Nic ? describeNics(fabric, nodes, servers, everyServer)
+                                        : describeSwitchLinks(fabric, first, nodes);
+        return found;
+    }
+    const std::string names = everyServer ? "the servers" : listed(fabric.namesOf(nodes), 2);
+
     const std::array<std::string, 6> parts = {"",
                                               fabric.nodes[nodes.front()].part->server().scaleUpName,
                                               "PCIe",

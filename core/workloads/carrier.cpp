@@ -138,18 +138,14 @@ void Carrier::addSpread(NodeIndex from, NodeIndex to, double share) {
 
 void Carrier::addAcross(const std::vector<Transfer>& transfers, double share) {
     hashedPaths_.clear();
-    if (options_.routing == Routing::Adaptive) {
-        for (const Transfer& transfer : transfers) {
-            addPort(transfer.from, Direction::Out, share * transfer.share);
-            addPort(transfer.to, Direction::In, share * transfer.share);
-            addSpread(transfer.from.node, transfer.to.node, share * transfer.share);
-        }
-        return;
-    }
-    // Each pair of ports has a connection of its own.
     for (const Transfer& transfer : transfers) {
         addPort(transfer.from, Direction::Out, share * transfer.share);
         addPort(transfer.to, Direction::In, share * transfer.share);
+        if (options_.routing == Routing::Adaptive) {
+            addSpread(transfer.from.node, transfer.to.node, share * transfer.share);
+            continue;
+        }
+
         for (int pair = 0; pair < options_.queuePairs; ++pair) {
             const std::vector<Arc>& path =
                 hashedPaths_.emplace_back(router_.pathOf(transfer, ShortestPaths::Choice::Hashed, random_));

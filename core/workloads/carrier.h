@@ -35,7 +35,7 @@ public:
     void addNvlink(const Team::Member& gpu, Direction direction, double share);
     /// A ring's or a tree's channels take different ways through a mesh, and so `spreads` over all of its links.
     void addInside(const Team::Member& from, const Team::Member& to, double share, bool spreads);
-    /// With PCIe at both ends. Under ECMP each queue pair takes one of the transfers, and one path.
+    /// With PCIe at both ends. Under ECMP each transfer has queue pairs of its own, and each of those one path.
     void addAcross(const std::vector<Transfer>& transfers, double share);
     /// One end of it: the NIC's link, and PCIe.
     void addPort(const Port& port, Direction direction, double share);

@@ -29,7 +29,7 @@ std::vector<Fix> recable(const Fabric& fabric, const Network& network, const std
         }
         moves.push_back({fabric.links[linkOf(arc)].id, fabric.nodes[fabric.to(arc)].id, fabric.nodes[taken.back()].id});
     }
-    return {{"Recable " + counted(moves.size(), "link"), [moves](Draft& draft) { moveLinks(draft, moves); }}};
+    return {recabling(moves)};
 }
 
 } // namespace

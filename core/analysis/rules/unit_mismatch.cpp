@@ -98,7 +98,7 @@ std::vector<Problem> findUnitMismatches(const RuleInput& input) {
         return {};
     }
     problem.title = fmt::format("{} in the wrong unit", counted(moves.size(), "NIC is", "NICs are"));
-    problem.fixes = {{"Recable " + counted(moves.size(), "link"), [moves](Draft& draft) { moveLinks(draft, moves); }}};
+    problem.fixes = {recabling(moves)};
     return {problem};
 }
 

@@ -1,5 +1,8 @@
 #include "core/analysis/rules/wiring_facts.h"
 
+#include "core/base/quantities.h"
+#include "core/base/text.h"
+
 #include <string>
 
 namespace railyard {
@@ -11,6 +14,10 @@ std::vector<DeviceId> idsOf(const Fabric& fabric, const std::vector<NodeIndex>& 
         ids.push_back(fabric.nodes[node].id);
     }
     return ids;
+}
+
+Fix recabling(const std::vector<LinkMove>& moves) {
+    return {"Recable " + counted(moves.size(), "link"), [moves](Draft& draft) { moveLinks(draft, moves); }};
 }
 
 bool hasFaults(const Fabric& fabric, const Network& network) {

@@ -1,7 +1,9 @@
 // Small questions that several rules ask of a network.
 #pragma once
 
+#include "core/analysis/rules/rules.h"
 #include "core/fabric/fabric.h"
+#include "core/model/link_edits.h"
 
 #include <algorithm>
 #include <map>
@@ -25,6 +27,8 @@ std::map<NodeIndex, std::vector<LinkIndex>> uplinksOf(const Network& network, No
 
 /// The leaf of a server's unit that serves a rail, other than those in `taken`; or -1.
 NodeIndex leafOnRail(const Network& network, NodeIndex server, int rail, const std::vector<NodeIndex>& taken);
+
+Fix recabling(const std::vector<LinkMove>& moves);
 
 /// The key with the most votes; of equals, the greatest.
 template <class Key>
