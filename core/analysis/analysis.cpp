@@ -2,6 +2,7 @@
 
 #include "core/analysis/reach.h"
 #include "core/base/error.h"
+#include "core/base/progress.h"
 
 namespace railyard {
 namespace {
@@ -107,6 +108,8 @@ Analysis analyse(const Fabric& fabric, const std::stop_token& stop) {
         countTiers(fabric, network, result);
 
         analysis.networks.push_back(std::move(result));
+        reportProgress(0.7 * static_cast<double>(analysis.networks.size()) /
+                       static_cast<double>(fabric.networks.size()));
     }
     for (Problem& problem : findProblems(fabric)) {
         (problem.waiver ? analysis.waived : analysis.problems).push_back(std::move(problem));

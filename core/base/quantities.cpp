@@ -71,6 +71,26 @@ Bandwidth parseBandwidth(std::string_view text) {
     fail("'{}' is not a speed; write it like 400G or 400 Gb/s", excerpt(text));
 }
 
+Bandwidth parseByteRate(std::string_view text) {
+    static const std::map<std::string, double> units = {
+        {"", 1}, {"MB/s", 1e-3}, {"GB/s", 1}, {"TB/s", 1e3}, {"GBps", 1}};
+    std::string plain(text);
+    // As it is printed, with grouped digits.
+    if (const std::size_t comma = plain.find(',');
+        comma != std::string::npos &&
+        std::min(plain.find_first_not_of("0123456789", comma + 1), plain.size()) == comma + 4) {
+        plain.erase(comma, 1);
+    }
+    const auto [number, unit] = splitMeasure(plain);
+    if (const auto scale = units.find(std::string(unit)); number && scale != units.end()) {
+        return checkedLinkSpeed(Bandwidth::fromGBps(*number * scale->second));
+    }
+    if (!number) {
+        fail("'{}' is not a rate; write it like 450 GB/s", excerpt(text));
+    }
+    return parseBandwidth(text);
+}
+
 Bytes parseBytes(std::string_view text) {
     static const std::map<std::string, double> units = {
         {"", 1},       {"b", 1},        {"kb", 1e3},     {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12},

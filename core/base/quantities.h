@@ -65,6 +65,8 @@ constexpr Duration operator/(Bytes bytes, Bandwidth rate) {
 
 /// Reads "400", "400G", "400 Gb/s", "1.6T", "100 Mbps" or "NDR". A bare number is Gb/s.
 Bandwidth parseBandwidth(std::string_view text);
+/// Reads "450 GB/s", "1.8 TB/s", or a speed in bits. A bare number is GB/s.
+Bandwidth parseByteRate(std::string_view text);
 /// Reads "4096", "500MB" or "1 GiB". A bare K, M, G or T is binary, as in nccl-tests.
 Bytes parseBytes(std::string_view text);
 /// Reads a size, or a range such as "1K..8G", which doubles.

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <array>
+#include <string>
 
 namespace railyard {
 
@@ -25,5 +26,7 @@ struct Spelling {
         failUnknown(kind, text, {names.begin(), names.end()});
     }
 };
+
+constexpr Spelling<bool, 2> onOrOff{"setting", {"off", "on"}};
 
 } // namespace railyard

@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 
 #include <algorithm>
+#include <set>
 
 namespace railyard {
 
@@ -42,6 +43,20 @@ int ServerSpec::gpuNear(int slot) const {
         ++index;
     }
     return index;
+}
+
+std::vector<int> ServerSpec::pcieSwitches() const {
+    std::set<int> all(gpuPcieSwitches.begin(), gpuPcieSwitches.end());
+    for (const NicSlot& slot : slots) {
+        all.insert(slot.pcieSwitch);
+    }
+    all.erase(-1);
+    return {all.begin(), all.end()};
+}
+
+int ServerSpec::cpuOf(int pcieSwitch) const {
+    const std::vector<int> all = pcieSwitches();
+    return static_cast<int>((std::ranges::find(all, pcieSwitch) - all.begin()) * cpus / std::ssize(all));
 }
 
 std::vector<int> ServerSpec::slotsOfGpu(int index) const {

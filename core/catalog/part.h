@@ -61,11 +61,17 @@ struct ServerSpec {
     int domainServers = 1;   ///< How many servers one NVLink domain can span.
     bool nicsOnChip = false; ///< The GPU network's ports are the GPUs' own, and cross no PCIe link.
     Bandwidth storage;       ///< What a storage server can read or write; zero for any other.
+    int cpus = 2;
+    Bandwidth hostMemory; ///< Of all the CPUs together; zero for the calibration's.
 
     int gpus() const { return static_cast<int>(gpuPcieSwitches.size()); }
     int gpuSlots() const;
     /// The GPU that shares a PCIe switch with a slot.
     int gpuNear(int slot) const;
+    /// The CPU that a PCIe switch hangs from. They are shared out in order.
+    int cpuOf(int pcieSwitch) const;
+    /// Those that a GPU or a slot hangs from, ascending.
+    std::vector<int> pcieSwitches() const;
     /// The slots of the GPU network that a GPU sends by: its own, or else those that it shares.
     std::vector<int> slotsOfGpu(int index) const;
     /// The most that one GPU can send another of the server directly.
@@ -78,6 +84,7 @@ struct NicSpec {
     std::vector<Protocol> protocols;
 
     std::string transport; ///< An id among the calibration's; empty for the usual one of its link.
+    bool offloads = false; ///< It processes the host's packets, which the CPUs otherwise must.
 
     bool canJoin(Protocol protocol) const;
     bool operator==(const NicSpec&) const = default;

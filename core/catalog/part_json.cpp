@@ -56,15 +56,22 @@ void readGpus(const Json& json, ServerSpec& server) {
 ServerSpec readServer(const Json& json) {
     ServerSpec server;
     if (json.contains("storage_GBps")) {
-        checkKeys(json, {"id", "name", "kind", "plain", "sources", "storage_GBps", "pcie_GBps", "slots"});
+        checkKeys(json, {"id", "name", "kind", "plain", "sources", "storage_GBps", "pcie_GBps", "cpus",
+                         "host_memory_GBps", "slots"});
         server.storage = byteRateField(json, "storage_GBps");
     } else {
         checkKeys(json, {"id", "name", "kind", "plain", "sources", "gpu", "gpu_pcie_switches", "nvlink_GBps",
                          "nvlink_efficiency", "scale_up", "scale_up_name", "domain_servers", "nics_on_chip",
-                         "pcie_GBps", "slots"});
+                         "pcie_GBps", "cpus", "host_memory_GBps", "slots"});
         readGpus(json, server);
     }
     server.pcie = byteRateField(json, "pcie_GBps");
+    if (json.contains("cpus")) {
+        server.cpus = integerField(json, "cpus", 1, limits::cpus);
+    }
+    if (json.contains("host_memory_GBps")) {
+        server.hostMemory = byteRateField(json, "host_memory_GBps");
+    }
     std::set<std::string> ports;
     for (const Json& slot : arrayField(json, "slots")) {
         server.slots.push_back({textField(slot, "port"), textField(slot, "nic"),
@@ -88,7 +95,7 @@ ServerSpec readServer(const Json& json) {
 }
 
 NicSpec readNic(const Json& json) {
-    checkKeys(json, {"id", "name", "kind", "plain", "sources", "gbps", "protocols", "transport"});
+    checkKeys(json, {"id", "name", "kind", "plain", "sources", "gbps", "protocols", "transport", "host_offload"});
     NicSpec nic{gbpsField(json, "gbps")};
     for (const Json& protocol : arrayField(json, "protocols")) {
         nic.protocols.push_back(protocols.parse(asText(protocol, "protocols")));
@@ -96,6 +103,7 @@ NicSpec readNic(const Json& json) {
     if (json.contains("transport")) {
         nic.transport = textField(json, "transport");
     }
+    nic.offloads = flagField(json, "host_offload");
     if (nic.protocols.empty()) {
         fail("'protocols' is empty");
     }
@@ -154,6 +162,12 @@ void write(Json& json, const ServerSpec& server) {
         writeGpus(json, server);
     }
     json["pcie_GBps"] = jsonNumber(server.pcie.gigabytesPerSecond());
+    if (server.cpus != ServerSpec().cpus) {
+        json["cpus"] = server.cpus;
+    }
+    if (server.hostMemory.positive()) {
+        json["host_memory_GBps"] = jsonNumber(server.hostMemory.gigabytesPerSecond());
+    }
     json["slots"] = Json::array();
     for (const NicSlot& slot : server.slots) {
         json["slots"].push_back({{"port", slot.port},
@@ -167,6 +181,9 @@ void write(Json& json, const NicSpec& nic) {
     json["gbps"] = jsonNumber(nic.speed.gbps());
     for (const Protocol protocol : nic.protocols) {
         json["protocols"].push_back(protocols.of(protocol));
+    }
+    if (nic.offloads) {
+        json["host_offload"] = true;
     }
     if (!nic.transport.empty()) {
         json["transport"] = nic.transport;

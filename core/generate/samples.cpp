@@ -95,4 +95,21 @@ const Sample& sample(std::string_view id) {
     return entryWithId(samples(), "sample", id);
 }
 
+const std::vector<SampleSet>& sampleSets() {
+    const auto tapered = [](const char* title, double ratio) {
+        Sample entry{.title = title, .topology = "rail-optimized", .request = dgx(96, 24)};
+        entry.request.oversubscription = ratio;
+        return entry;
+    };
+    static const std::vector<SampleSet> table = {
+        {"Fat-tree, dragonfly and torus",
+         {{.title = "Fat-tree", .topology = "fat-tree", .request = {.radix = 8}},
+          {.title = "Dragonfly",
+           .topology = "dragonfly",
+           .request = {.groups = 8, .routersPerGroup = 4, .serversPerRouter = 4, .linksPerGroupPair = 2}},
+          {.title = "Torus", .topology = "torus", .request = {.shape = {4, 4, 8}}}}},
+        {"1:1 against 3:1", {tapered("1:1", 1), tapered("3:1", 3)}}};
+    return table;
+}
+
 } // namespace railyard

@@ -23,4 +23,12 @@ struct Sample {
 const std::vector<Sample>& samples();
 const Sample& sample(std::string_view id);
 
+/// Designs that are worth comparing.
+struct SampleSet {
+    std::string title;
+    std::vector<Sample> members;
+};
+
+const std::vector<SampleSet>& sampleSets();
+
 } // namespace railyard

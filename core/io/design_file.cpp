@@ -2,12 +2,15 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/progress.h"
 #include "core/catalog/part_json.h"
 #include "core/io/files.h"
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <ostream>
+#include <set>
 
 namespace railyard {
 namespace {
@@ -60,8 +63,24 @@ double healthOf(const Json& object) {
     return object.contains("health") ? numberField(object, "health", 0, 1) : 1;
 }
 
+Position positionOf(const Json& object) {
+    const Json& at = tuple(field(object, "at"), 2, 2, "[x, y]");
+    const auto coordinate = [](const Json& value) {
+        return asNumber(value, "at", -limits::coordinate, limits::coordinate);
+    };
+    return {coordinate(at[0]), coordinate(at[1])};
+}
+
+std::vector<DeviceId> devicesOf(const Json& object) {
+    std::set<DeviceId> ids;
+    for (const Json& id : arrayField(object, "devices")) {
+        ids.insert({asId(id)});
+    }
+    return {ids.begin(), ids.end()};
+}
+
 void readDevice(Design& design, const Json& json) {
-    checkKeys(json, {"id", "name", "part", "at", "nics", "health", "nvlink_domain", "mtu"});
+    checkKeys(json, {"id", "name", "part", "at", "nics", "health", "nvlink_domain", "mtu", "gpudirect"});
     Device device{.id = {asId(field(json, "id"))},
                   .name = textField(json, "name"),
                   .part = textField(json, "part"),
@@ -72,12 +91,9 @@ void readDevice(Design& design, const Json& json) {
     if (json.contains("mtu")) {
         device.mtu = integerField(json, "mtu", limits::leastMtu, limits::largestMtu);
     }
+    device.gpuDirect = !json.contains("gpudirect") || flagField(json, "gpudirect");
     if (json.contains("at")) {
-        const Json& at = tuple(json["at"], 2, 2, "[x, y]");
-        const auto coordinate = [](const Json& value) {
-            return asNumber(value, "at", -limits::coordinate, limits::coordinate);
-        };
-        device.position = {coordinate(at[0]), coordinate(at[1])};
+        device.position = positionOf(json);
     }
     if (json.contains("nics")) {
         for (const Json& entry : arrayField(json, "nics")) {
@@ -127,13 +143,39 @@ void readWaiver(Design& design, const Json& json) {
     checkKeys(json, {"rule", "network", "reason", "devices"});
     Waiver waiver{.rule = textField(json, "rule"),
                   .network = networkRoles.parse(textField(json, "network")),
+                  .devices = devicesOf(json),
                   .reason = textField(json, "reason")};
-    for (const Json& id : arrayField(json, "devices")) {
-        waiver.devices.push_back({asId(id)});
-    }
-    std::ranges::sort(waiver.devices);
     within("the reason", [&] { checkText(waiver.reason, limits::reasonBytes); });
     design.settings.waivers.push_back(std::move(waiver));
+}
+
+void readNote(Design& design, const Json& json) {
+    Note note{.id = {asId(field(json, "id"))},
+              .kind = noteKinds.parse(textField(json, "kind")),
+              .text = textField(json, "text")};
+    if (note.kind == NoteKind::Group) {
+        checkKeys(json, {"id", "kind", "text", "devices"});
+        note.devices = devicesOf(json);
+        if (note.devices.empty()) {
+            fail("a group needs some devices");
+        }
+    } else if (note.kind == NoteKind::Region) {
+        checkKeys(json, {"id", "kind", "text", "at", "width", "height"});
+        note.height = numberField(json, "height", 1, limits::coordinate);
+    } else {
+        checkKeys(json, {"id", "kind", "text", "at", "width"});
+    }
+    if (note.kind != NoteKind::Group) {
+        note.at = positionOf(json);
+        note.width = numberField(json, "width", 1, limits::coordinate);
+    }
+    if (design.notes().find(note.id) != nullptr) {
+        fail("the id {} is used twice", note.id.value);
+    }
+    if (design.notes().size() == limits::notes) {
+        fail("a design holds at most {}", counted(limits::notes, "note"));
+    }
+    design.put(std::move(note));
 }
 
 void readSettings(Settings& settings, const Json& json) {
@@ -146,12 +188,17 @@ void readSettings(Settings& settings, const Json& json) {
     settings.sharp = flagField(json, "sharp");
 }
 
-Design readBody(std::string_view text) {
-    static const std::map<std::string, void (*)(Design&, const Json&)> lists = {
-        {"parts", readPart}, {"devices", readDevice}, {"links", readLink}, {"waivers", readWaiver}};
+Design readBody(std::string_view text, const std::stop_token& stop) {
+    static const std::map<std::string, void (*)(Design&, const Json&)> lists = {{"parts", readPart},
+                                                                                {"devices", readDevice},
+                                                                                {"links", readLink},
+                                                                                {"waivers", readWaiver},
+                                                                                {"notes", readNote}};
     Design design;
     auto list = lists.end();
     int entry = 0;
+    const auto lines = static_cast<double>(std::ranges::count(text, '\n'));
+    double entries = 0;
     // Each entry of a list is read into the design as it ends, and dropped from the tree.
     const Json rest = Json::parse(text, [&](int depth, Event event, Json& value) {
         checkJsonDepth(depth);
@@ -163,6 +210,8 @@ Design readBody(std::string_view text) {
         if (depth != 2 || !ends || list == lists.end()) {
             return true;
         }
+        throwIfStopped(stop);
+        reportProgress(++entries / lines);
         try {
             ++entry;
             list->second(design, value);
@@ -171,9 +220,10 @@ Design readBody(std::string_view text) {
         }
         return false;
     });
-    checkKeys(rest, {"format", "version", "targets", "sharp", "waivers", "parts", "devices", "links"});
+    checkKeys(rest, {"format", "version", "targets", "sharp", "waivers", "notes", "parts", "devices", "links"});
     for (const auto& known : lists) {
-        if (known.first != "waivers" || rest.contains(known.first)) {
+        if (rest.contains(known.first) || known.first == "parts" || known.first == "devices" ||
+            known.first == "links") {
             arrayField(rest, known.first.c_str());
         }
     }
@@ -202,6 +252,9 @@ Json toJson(const Device& device) {
     if (device.mtu != 0) {
         json["mtu"] = device.mtu;
     }
+    if (!device.gpuDirect) {
+        json["gpudirect"] = false;
+    }
     return json;
 }
 
@@ -212,6 +265,21 @@ Json toJson(const Waiver& waiver) {
                  {"devices", Json::array()}};
     for (const DeviceId id : waiver.devices) {
         json["devices"].push_back(id.value);
+    }
+    return json;
+}
+
+Json toJson(const Note& note) {
+    Json json = {{"id", note.id.value}, {"kind", noteKinds.of(note.kind)}, {"text", note.text}};
+    for (const DeviceId id : note.devices) {
+        json["devices"].push_back(id.value);
+    }
+    if (note.kind != NoteKind::Group) {
+        json["at"] = {jsonNumber(note.at.x), jsonNumber(note.at.y)};
+        json["width"] = jsonNumber(note.width);
+    }
+    if (note.kind == NoteKind::Region) {
+        json["height"] = jsonNumber(note.height);
     }
     return json;
 }
@@ -240,10 +308,10 @@ void writeList(std::ostream& out, const char* key, const Entries& entries) {
 
 } // namespace
 
-Design readDesign(std::string_view text) {
+Design readDesign(std::string_view text, const std::stop_token& stop) {
     try {
         checkHeader(text);
-        Design design = readBody(text);
+        Design design = readBody(text, stop);
         validate(design);
         return design;
     } catch (const Json::exception& error) {
@@ -264,14 +332,17 @@ void writeDesign(std::ostream& out, const Design& design) {
     if (!settings.waivers.empty()) {
         writeList(out, "waivers", settings.waivers);
     }
+    if (!design.notes().empty()) {
+        writeList(out, "notes", design.notes());
+    }
     writeList(out, "parts", design.parts());
     writeList(out, "devices", design.devices());
     writeList(out, "links", design.links());
     out << "\n}\n";
 }
 
-Design loadDesign(const std::filesystem::path& path) {
-    return within(path.string(), [&] { return readDesign(decodeText(readFile(path))); });
+Design loadDesign(const std::filesystem::path& path, const std::stop_token& stop) {
+    return within(path.string(), [&] { return readDesign(decodeText(readFile(path)), stop); });
 }
 
 void saveDesign(const std::filesystem::path& path, const Design& design) {

@@ -5,16 +5,17 @@
 
 #include <filesystem>
 #include <iosfwd>
+#include <stop_token>
 
 namespace railyard {
 
 constexpr int designFormatVersion = 1;
 
-Design readDesign(std::string_view text);
+Design readDesign(std::string_view text, const std::stop_token& stop = {});
 void writeDesign(std::ostream& out, const Design& design);
 
 /// Errors from these two begin with the path.
-Design loadDesign(const std::filesystem::path& path);
+Design loadDesign(const std::filesystem::path& path, const std::stop_token& stop = {});
 void saveDesign(const std::filesystem::path& path, const Design& design);
 
 } // namespace railyard

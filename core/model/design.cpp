@@ -67,9 +67,32 @@ const Device* Design::findDevice(std::string_view name) const {
     return nullptr;
 }
 
+void Design::countUses(const Device& device, int change) {
+    const auto count = [&](const std::string& part) {
+        if ((uses_[part] += change) == 0) {
+            uses_.erase(part);
+        }
+    };
+    count(device.part);
+    std::ranges::for_each(device.fittings, count, &Fitting::nic);
+}
+
 void Design::put(Device device) {
+    if (const Device* old = devices_.find(device.id)) {
+        countUses(*old, -1);
+    }
+    countUses(device, 1);
     Device& entry = devices_.obtain(device.id);
     entry = std::move(device);
+}
+
+void Design::put(Note note) {
+    Note& entry = notes_.obtain(note.id);
+    entry = std::move(note);
+}
+
+void Design::erase(NoteId id) {
+    notes_.erase(id);
 }
 
 void Design::put(Link link) {
@@ -91,7 +114,10 @@ void Design::put(Part part) {
 }
 
 void Design::erase(DeviceId id) {
-    devices_.erase(id);
+    if (const Device* old = devices_.find(id)) {
+        countUses(*old, -1);
+        devices_.erase(id);
+    }
 }
 
 void Design::erase(LinkId id) {
@@ -107,7 +133,17 @@ void Design::erase(const std::string& partId) {
 }
 
 bool Design::operator==(const Design& other) const {
-    return settings == other.settings && parts_ == other.parts_ && devices_ == other.devices_ && links_ == other.links_;
+    return settings == other.settings && parts_ == other.parts_ && devices_ == other.devices_ &&
+           links_ == other.links_ && notes_ == other.notes_;
+}
+
+void checkNoteText(std::string_view text) {
+    if (trimmed(text).empty()) {
+        fail("a note needs some words");
+    }
+    std::string oneLine(text);
+    std::ranges::replace(oneLine, '\n', ' ');
+    within("the note", [&] { checkText(oneLine, limits::noteBytes); });
 }
 
 void validate(const Design& design) {
@@ -137,6 +173,14 @@ void validate(const Design& design) {
                 fail("NVLink domain {} has more members than a {} allows", device.domain, part->second.name);
             }
         });
+    }
+    for (const Note& note : design.notes()) {
+        checkNoteText(note.text);
+        for (const DeviceId id : note.devices) {
+            if (design.devices().find(id) == nullptr) {
+                fail("the group '{}' names device {}, which does not exist", excerpt(note.text), id.value);
+            }
+        }
     }
     for (const Waiver& waiver : design.settings.waivers) {
         for (const DeviceId id : waiver.devices) {

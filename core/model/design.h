@@ -10,6 +10,7 @@ namespace railyard {
 
 using DeviceId = Id<struct DeviceTag>;
 using LinkId = Id<struct LinkTag>;
+using NoteId = Id<struct NoteTag>;
 
 /// A device's top left corner on the canvas.
 struct Position {
@@ -34,6 +35,7 @@ struct Device {
     double health = 1;                ///< Scales all its rates; 0 is failed.
     int domain = 0;                   ///< Servers with the same number share NVLink. At 0 a server stands alone.
     int mtu = 0;                      ///< In bytes; 0 is the usual one of each link's protocol.
+    bool gpuDirect = true;            ///< Of a server: its NICs may reach the GPUs' memory.
     bool operator==(const Device&) const = default;
 };
 
@@ -57,6 +59,31 @@ struct Link {
     bool operator==(const Link&) const = default;
 };
 
+enum class NoteKind { Text, Region, Group };
+constexpr Spelling<NoteKind, 3> noteKinds{"kind of note", {"text", "region", "group"}};
+
+/// Words on the canvas: by themselves, on a rectangle, or around devices wherever those are drawn.
+struct Note {
+    NoteId id;
+    NoteKind kind = NoteKind::Text;
+    std::string text;
+    Position at; ///< Not of a group.
+    double width = 0;
+    double height = 0;             ///< Only of a region.
+    std::vector<DeviceId> devices; ///< Of a group, ascending.
+
+    bool operator==(const Note&) const = default;
+};
+
+/// A workload and its options, both spelt as on the command line.
+struct Scenario {
+    std::string name;
+    std::string workload;
+    std::map<std::string, std::string> options;
+
+    bool operator==(const Scenario&) const = default;
+};
+
 /// An accepted finding. It covers a rule's findings on one network, so long as they name no other device.
 struct Waiver {
     std::string rule;
@@ -72,6 +99,7 @@ struct Settings {
     std::optional<double> upperTargetRatio; ///< Above the leaves, where it differs.
     bool sharp = false;                     ///< Switches that can reduce in the network are allowed to.
     std::vector<Waiver> waivers;
+    std::vector<Scenario> scenarios;
 
     double targetAt(int tier) const { return tier > 1 ? upperTargetRatio.value_or(targetRatio) : targetRatio; }
     bool operator==(const Settings&) const = default;
@@ -82,6 +110,7 @@ class Design {
 public:
     const IdTable<DeviceId, Device>& devices() const { return devices_; }
     const IdTable<LinkId, Link>& links() const { return links_; }
+    const IdTable<NoteId, Note>& notes() const { return notes_; }
     /// A copy of each part type in use, so that a file means the same on any machine.
     const std::map<std::string, Part>& parts() const { return parts_; }
 
@@ -90,15 +119,19 @@ public:
     const Part& partOf(DeviceId id) const { return parts_.at(device(id).part); }
     /// In the order of their ids; a loopback is listed once.
     std::span<const LinkId> linksOf(DeviceId id) const;
+    /// Whether a device is of this type, or has been fitted with it.
+    bool uses(const std::string& partId) const { return uses_.contains(partId); }
     /// Ignores letter case and outer spaces.
     const Device* findDevice(std::string_view name) const;
 
     /// These add, or replace what has the same id.
     void put(Device device);
     void put(Link link);
+    void put(Note note);
     void put(Part part);
     void erase(DeviceId id);
     void erase(LinkId id);
+    void erase(NoteId id);
     void erase(const std::string& partId);
 
     bool operator==(const Design& other) const;
@@ -106,11 +139,18 @@ public:
     Settings settings;
 
 private:
+    void countUses(const Device& device, int change);
+
     IdTable<DeviceId, Device> devices_;
     IdTable<LinkId, Link> links_;
     IdTable<DeviceId, std::vector<LinkId>> linksOf_;
     std::map<std::string, Part> parts_;
+    std::map<std::string, int> uses_;
+    IdTable<NoteId, Note> notes_;
 };
+
+/// Refuses words that are empty, too long or not printable. They may run over several lines.
+void checkNoteText(std::string_view text);
 
 /// Refuses a design with a dangling reference, a repeated name or a port that is used twice.
 void validate(const Design& design);

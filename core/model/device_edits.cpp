@@ -113,6 +113,16 @@ void leaveOverfullDomain(Draft& draft, DeviceId id) {
     }
 }
 
+void setFittings(Draft& draft, DeviceId server, const std::vector<Fitting>& fittings) {
+    const bool asShipped = std::ranges::equal(fittings, draft.design().partOf(server).server().slots,
+                                              [](const Fitting& fitting, const NicSlot& shipped) {
+                                                  return fitting.port == shipped.port && fitting.nic == shipped.nic;
+                                              });
+    Device device = draft.design().device(server);
+    device.fittings = asShipped ? std::vector<Fitting>() : fittings;
+    draft.replace(device);
+}
+
 /// Runs the links of a slot as fast as its NIC and their far ends allow.
 void retuneSlot(Draft& draft, DeviceId server, int slot) {
     const Design& design = draft.design();
@@ -146,6 +156,20 @@ std::string NameSource::next(const std::string& stem, int expected) {
             return fmt::format("{}{:0{}}", stem, number, digits);
         }
     }
+}
+
+std::string NameSource::like(const std::string& name) {
+    constexpr std::size_t mostDigits = 9;
+    const std::size_t digits = std::min(name.size() - (name.find_last_not_of("0123456789") + 1), mostDigits);
+    const std::string stem = digits > 0 ? name.substr(0, name.size() - digits) : name + "-";
+    int& number = counters_[stem];
+    number = std::max(number, digits > 0 ? std::stoi(name.substr(stem.size())) : 1);
+    std::string free = name;
+    while (!taken_.insert(lowercased(free)).second) {
+        free = fmt::format("{}{:0{}}", stem, ++number, std::max<std::size_t>(1, digits));
+    }
+    checkName(free);
+    return free;
 }
 
 std::vector<DeviceId> addDevices(Draft& draft, const Part& part, int count, const std::string& stem) {
@@ -196,7 +220,7 @@ void setHealth(Draft& draft, DeviceId id, double health) {
 }
 
 void fitNic(Draft& draft, DeviceId server, const Part& nic, std::optional<int> slot) {
-    Device device = draft.design().device(server);
+    const Device device = draft.design().device(server);
     const Part& part = draft.design().partOf(server);
     if (part.kind != PartKind::Server) {
         fail("a NIC goes into a server, and {} is a {}", device.name, partKinds.of(part.kind));
@@ -216,13 +240,20 @@ void fitNic(Draft& draft, DeviceId server, const Part& nic, std::optional<int> s
         return;
     }
     fittings[*slot].nic = draft.use(nic).id;
-    const bool asShipped =
-        std::ranges::equal(fittings, part.server().slots, [](const Fitting& fitting, const NicSlot& shipped) {
-            return fitting.port == shipped.port && fitting.nic == shipped.nic;
-        });
-    device.fittings = asShipped ? std::vector<Fitting>() : fittings;
-    draft.replace(device);
+    setFittings(draft, server, fittings);
     retuneSlot(draft, server, *slot);
+}
+
+void removeNic(Draft& draft, DeviceId server, int slot) {
+    std::vector<Fitting> fittings = fittingsOf(draft.design(), server);
+    if (slot >= std::ssize(fittings)) {
+        fail("{} has no slot {}", draft.design().device(server).name, slot);
+    }
+    while (const LinkId link = linksBySlot(draft.design(), server)[slot]) {
+        draft.remove(link);
+    }
+    fittings[slot].nic.clear();
+    setFittings(draft, server, fittings);
 }
 
 void swapPart(Draft& draft, DeviceId id, const Part& part) {
@@ -278,6 +309,20 @@ void setMtu(Draft& draft, DeviceId id, int mtu) {
     draft.replace(device);
 }
 
+void setGpuDirect(Draft& draft, DeviceId server, bool enabled) {
+    Device device = draft.design().device(server);
+    device.gpuDirect = enabled;
+    draft.replace(device);
+}
+
+int lastDomain(const Design& design) {
+    int last = 0;
+    for (const Device& device : design.devices()) {
+        last = std::max(last, device.domain);
+    }
+    return last;
+}
+
 void checkDomainSize(const Part& part, int size) {
     const int most = part.kind == PartKind::Server ? part.server().domainServers : 1;
     if (size < 1 || size > most) {
@@ -288,10 +333,7 @@ void checkDomainSize(const Part& part, int size) {
 
 void formDomains(Draft& draft, std::span<const DeviceId> servers, int size) {
     const Design& design = draft.design();
-    int last = 0;
-    for (const Device& device : design.devices()) {
-        last = std::max(last, device.domain);
-    }
+    const int last = lastDomain(design);
     for (int i = 0; i < std::ssize(servers); ++i) {
         checkDomainSize(design.partOf(servers[i]), size);
         Device device = design.device(servers[i]);

@@ -23,11 +23,12 @@ void write(Design& design, const Edit& edit, bool forward) {
     write(design, edit.parts, forward);
     write(design, edit.devices, forward);
     write(design, edit.links, forward);
+    write(design, edit.notes, forward);
     design.settings = (forward ? edit.settings.after : edit.settings.before).value_or(design.settings);
 }
 
 template <class Key, class Value>
-void note(std::map<Key, Change<Value>>& changes, const Key& key, const Value* before, const Value* after) {
+void record(std::map<Key, Change<Value>>& changes, const Key& key, const Value* before, const Value* after) {
     const auto copy = [](const Value* value) { return value == nullptr ? std::nullopt : std::optional(*value); };
     Change<Value> change{copy(before), copy(after)};
     if (change.before != change.after) {
@@ -59,7 +60,12 @@ EditKind Edit::kind() const {
     if (!links.empty() || !parts.empty()) {
         return EditKind::Wiring;
     }
-    EditKind widest = settings.after ? EditKind::Label : EditKind::Geometry;
+    EditKind widest = EditKind::Geometry;
+    if (settings.after) {
+        Settings same = *settings.after;
+        same.scenarios = settings.before->scenarios;
+        widest = same == settings.before ? widest : EditKind::Label;
+    }
     for (const auto& entry : devices) {
         widest = std::max(widest, kindOf(entry.second));
     }
@@ -119,6 +125,26 @@ LinkId Draft::add(Link link) {
     return id;
 }
 
+NoteId Draft::add(Note note) {
+    const NoteId id = note.id = design_.notes().nextId();
+    if (design_.notes().size() >= limits::notes || id.value > limits::largestId) {
+        fail("a design holds at most {}", counted(limits::notes, "note"));
+    }
+    replace(std::move(note));
+    return id;
+}
+
+void Draft::replace(Note note) {
+    checkNoteText(note.text);
+    touchedNotes_.push_back(note.id);
+    design_.put(std::move(note));
+}
+
+void Draft::remove(NoteId id) {
+    touchedNotes_.push_back(id);
+    design_.erase(id);
+}
+
 void Draft::replace(Device device) {
     if (recording_) {
         touchedDevices_.push_back(device.id);
@@ -138,6 +164,7 @@ void Draft::remove(DeviceId id) {
         remove(design_.linksOf(id).back());
     }
     touchedDevices_.push_back(id);
+    removedDevices_ = true;
     design_.erase(id);
 }
 
@@ -148,15 +175,14 @@ void Draft::remove(LinkId id) {
 
 void Draft::dropUnusedParts() {
     std::set<std::string> used;
-    for (const Device& device : design_.devices()) {
-        const Part& part = design_.parts().at(device.part);
-        if (used.insert(part.id).second && part.kind == PartKind::Server) {
-            for (const NicSlot& slot : part.server().slots) {
-                used.insert(slot.nic);
-            }
+    for (const auto& [id, part] : design_.parts()) {
+        if (!design_.uses(id)) {
+            continue;
         }
-        for (const Fitting& fitting : device.fittings) {
-            used.insert(fitting.nic);
+        used.insert(id);
+        for (const NicSlot& slot :
+             part.kind == PartKind::Server ? std::span(part.server().slots) : std::span<const NicSlot>()) {
+            used.insert(slot.nic);
         }
     }
     std::vector<std::string> unused;
@@ -170,30 +196,45 @@ void Draft::dropUnusedParts() {
     }
 }
 
-void Draft::dropStaleWaivers() {
-    std::erase_if(design_.settings.waivers, [&](const Waiver& waiver) {
-        return std::ranges::none_of(waiver.devices, [&](DeviceId id) { return design_.devices().find(id) != nullptr; });
-    });
+void Draft::forgetRemoved() {
+    const auto isGone = [&](DeviceId id) { return design_.devices().find(id) == nullptr; };
     for (Waiver& waiver : design_.settings.waivers) {
-        std::erase_if(waiver.devices, [&](DeviceId id) { return design_.devices().find(id) == nullptr; });
+        std::erase_if(waiver.devices, isGone);
+    }
+    std::erase_if(design_.settings.waivers, [](const Waiver& waiver) { return waiver.devices.empty(); });
+    const IdTable<NoteId, Note> notes = design_.notes();
+    for (Note note : notes) {
+        if (std::erase_if(note.devices, isGone) == 0) {
+            continue;
+        }
+        if (note.devices.empty()) {
+            remove(note.id);
+        } else {
+            replace(std::move(note));
+        }
     }
 }
 
 Edit Draft::finish() {
-    dropStaleWaivers();
+    if (removedDevices_) {
+        forgetRemoved();
+    }
     Edit edit;
     for (const DeviceId id : touchedDevices_) {
-        note(edit.devices, id, start_.devices().find(id), design_.devices().find(id));
+        record(edit.devices, id, start_.devices().find(id), design_.devices().find(id));
     }
     if (edit.kind() == EditKind::Wiring || design_.parts().size() != start_.parts().size()) {
         dropUnusedParts();
     }
+    for (const NoteId id : touchedNotes_) {
+        record(edit.notes, id, start_.notes().find(id), design_.notes().find(id));
+    }
     for (const LinkId id : touchedLinks_) {
-        note(edit.links, id, start_.links().find(id), design_.links().find(id));
+        record(edit.links, id, start_.links().find(id), design_.links().find(id));
     }
     for (const Design* side : {&start_, &design_}) {
         for (const auto& entry : side->parts()) {
-            note(edit.parts, entry.first, findPart(start_, entry.first), findPart(design_, entry.first));
+            record(edit.parts, entry.first, findPart(start_, entry.first), findPart(design_, entry.first));
         }
     }
     if (start_.settings != design_.settings) {

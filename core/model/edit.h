@@ -18,10 +18,11 @@ struct Change {
 struct Edit {
     std::map<DeviceId, Change<Device>> devices;
     std::map<LinkId, Change<Link>> links;
+    std::map<NoteId, Change<Note>> notes;
     std::map<std::string, Change<Part>> parts;
     Change<Settings> settings;
 
-    bool empty() const { return devices.empty() && links.empty() && parts.empty() && !settings.after; }
+    bool empty() const { return devices.empty() && links.empty() && notes.empty() && parts.empty() && !settings.after; }
     EditKind kind() const;
     void apply(Design& design) const;
     void revert(Design& design) const;
@@ -43,11 +44,14 @@ public:
     void replace(const Part& part);
     DeviceId add(Device device);
     LinkId add(Link link);
+    NoteId add(Note note);
     void replace(Device device);
     void replace(Link link);
+    void replace(Note note);
     /// Takes the device's links with it.
     void remove(DeviceId id);
     void remove(LinkId id);
+    void remove(NoteId id);
 
     template <class Value>
     void set(Value Settings::*setting, std::type_identity_t<Value> value) {
@@ -60,7 +64,8 @@ public:
     void dropUnusedParts();
 
 private:
-    void dropStaleWaivers();
+    /// Takes removed devices out of waivers and groups, and drops those that are left empty.
+    void forgetRemoved();
 
     Design start_;
     Design design_;
@@ -68,6 +73,8 @@ private:
     bool recording_;
     std::vector<DeviceId> touchedDevices_;
     std::vector<LinkId> touchedLinks_;
+    std::vector<NoteId> touchedNotes_;
+    bool removedDevices_ = false;
 };
 
 } // namespace railyard

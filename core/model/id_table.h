@@ -1,4 +1,5 @@
-// Values by stable id, in chunks that copies share until one of them writes. That makes a snapshot of a design cheap.
+// Values by stable id, in pages of chunks that copies share until one of them writes. A snapshot of a design, or a
+// change to one, then costs about the same however large the design is.
 #pragma once
 
 #include <algorithm>
@@ -52,10 +53,12 @@ public:
 
     const Value* find(Key key) const {
         const std::size_t index = key.value / chunkSize;
-        if (index >= chunks_.size() || !chunks_[index]) {
+        const Page* page = index / pageSize < pages_.size() ? pages_[index / pageSize].get() : nullptr;
+        const Chunk* chunk = page != nullptr ? (*page)[index % pageSize].get() : nullptr;
+        if (chunk == nullptr) {
             return nullptr;
         }
-        const std::optional<Value>& entry = (*chunks_[index])[key.value % chunkSize];
+        const std::optional<Value>& entry = (*chunk)[key.value % chunkSize];
         return entry ? &*entry : nullptr;
     }
 
@@ -90,23 +93,29 @@ public:
 
 private:
     static constexpr int chunkSize = 128;
+    static constexpr int pageSize = 64;
     using Chunk = std::array<std::optional<Value>, chunkSize>;
+    using Page = std::array<std::shared_ptr<Chunk>, pageSize>;
+
+    template <class Shared>
+    static Shared& own(std::shared_ptr<Shared>& shared) {
+        if (!shared) {
+            shared = std::make_shared<Shared>();
+        } else if (std::shared_ptr<Shared>(shared).use_count() > 2) {
+            // Dropping that temporary owner also orders our write after the reads of a snapshot that another thread let
+            // go.
+            shared = std::make_shared<Shared>(*shared);
+        }
+        return *shared;
+    }
 
     std::optional<Value>& ownEntry(Key key) {
         const std::size_t index = key.value / chunkSize;
-        chunks_.resize(std::max(chunks_.size(), index + 1));
-        std::shared_ptr<Chunk>& chunk = chunks_[index];
-        if (!chunk) {
-            chunk = std::make_shared<Chunk>();
-        } else if (std::shared_ptr<Chunk>(chunk).use_count() > 2) {
-            // Dropping that temporary owner also orders our write after the reads of a snapshot that another thread let
-            // go.
-            chunk = std::make_shared<Chunk>(*chunk);
-        }
-        return (*chunk)[key.value % chunkSize];
+        pages_.resize(std::max(pages_.size(), index / pageSize + 1));
+        return own(own(pages_[index / pageSize])[index % pageSize])[key.value % chunkSize];
     }
 
-    std::vector<std::shared_ptr<Chunk>> chunks_;
+    std::vector<std::shared_ptr<Page>> pages_;
     int size_ = 0;
     int next_ = 1;
 };

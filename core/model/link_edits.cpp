@@ -25,6 +25,24 @@ bool slotSuits(const ServerSpec& spec, int slot, NetworkRole network) {
     return own == network || (spec.gpus() == 0 && own == NetworkRole::Storage && network == NetworkRole::Gpu);
 }
 
+/// Refuses a link that would not come up.
+void checkProtocols(const Design& design, const Link& link) {
+    const Protocol protocol = protocolOf(design, link);
+    for (const Endpoint* end : {&link.a, &link.z}) {
+        const Device& device = design.device(end->device);
+        const Part& part = design.partOf(device.id);
+        const std::string nic = part.kind == PartKind::Server
+                                    ? fittingsOf(design, device.id)[slotOfPort(part.server(), device, end->port)].nic
+                                    : "";
+        const bool speaks = part.kind == PartKind::Server
+                                ? nic.empty() || design.parts().at(nic).nic().canJoin(protocol)
+                                : interoperate(part.ports().protocol, protocol);
+        if (!speaks) {
+            fail("{} {} cannot run {}", device.name, end->port, protocolTitle(protocol));
+        }
+    }
+}
+
 /// New links between switches run as fast as those that are there, where both ends can.
 Bandwidth speedBetweenSwitches(const Design& design, DeviceId a, DeviceId z) {
     const Bandwidth fastest = std::min(design.partOf(a).ports().fastestPort(), design.partOf(z).ports().fastestPort());
@@ -101,6 +119,10 @@ int Cabler::chooseSlot(DeviceId server, DeviceId peer, NetworkRole network) cons
     return best;
 }
 
+Endpoint Cabler::takeSlot(DeviceId server, DeviceId peer, NetworkRole network) const {
+    return {server, fittingsOf(draft_->design(), server)[chooseSlot(server, peer, network)].port};
+}
+
 LinkId Cabler::connectSlot(DeviceId server, int slot, DeviceId to, NetworkRole network) {
     const Design& design = draft_->design();
     const Fitting fitting = fittingsOf(design, server)[slot];
@@ -147,7 +169,7 @@ LinkId Cabler::connect(DeviceId a, DeviceId z) {
         return connectSlot(a, slot, z, network);
     }
     const Endpoint ownEnd{a, fittingsOf(design, a)[slot].port};
-    const Endpoint peerEnd{z, fittingsOf(design, z)[chooseSlot(z, a, network)].port};
+    const Endpoint peerEnd = takeSlot(z, a, network);
     return draft_->add(Link{.a = ownEnd,
                             .z = peerEnd,
                             .speed = std::min(portSpeed(design, ownEnd), portSpeed(design, peerEnd)),
@@ -214,6 +236,35 @@ void moveLinks(Draft& draft, const std::vector<LinkMove>& moves) {
 void setHealth(Draft& draft, LinkId id, double health) {
     Link link = draft.design().link(id);
     link.health = health;
+    draft.replace(link);
+}
+
+void replug(Draft& draft, const LinkMove& move) {
+    const Design& design = draft.design();
+    Link link = design.link(move.link);
+    const Endpoint fixed = link.endOpposite(move.from);
+    if (move.to == move.from) {
+        return;
+    }
+    if (move.to == fixed.device) {
+        fail("a link joins two different devices");
+    }
+    draft.remove(link.id);
+    Endpoint end;
+    Cabler cabler(draft);
+    const bool toServer = design.partOf(move.to).kind == PartKind::Server;
+    if (const std::optional<NetworkRole> other = networkOf(design, move.to); other && other != link.network) {
+        fail("{} is on the {} network, and this link is not", design.device(move.to).name, roleTitle(*other));
+    }
+    if (toServer) {
+        end = cabler.takeSlot(move.to, fixed.device, link.network);
+        link.speed = std::min(link.speed, portSpeed(design, end));
+    } else {
+        link.speed = std::min(link.speed, design.partOf(move.to).ports().fastestPort());
+        end = cabler.takePort(move.to, link.speed);
+    }
+    (link.z.device == move.from ? link.z : link.a) = end;
+    checkProtocols(design, link);
     draft.replace(link);
 }
 

@@ -18,6 +18,8 @@ public:
     /// From the port of a server, whatever else its NIC carries.
     LinkId connectPort(const Endpoint& from, DeviceId to, Bandwidth speed, NetworkRole network);
     LinkId connectSwitches(DeviceId a, DeviceId z, Bandwidth speed, NetworkRole network);
+    /// The port of a server's free NIC that suits a link to `peer`.
+    Endpoint takeSlot(DeviceId server, DeviceId peer, NetworkRole network) const;
     SwitchPorts& portsOf(DeviceId device);
 
     Endpoint takePort(DeviceId device, Bandwidth speed);
@@ -47,5 +49,8 @@ void setHealth(Draft& draft, LinkId id, double health);
 void setNetwork(Draft& draft, LinkId id, NetworkRole network);
 /// Plugs the links' ends that are at a switch into other switches. All are pulled first, so links can trade places.
 void moveLinks(Draft& draft, const std::vector<LinkMove>& moves);
+
+/// Plugs a link's end at `from` into another device, on a free port. Its other end stays where it is.
+void replug(Draft& draft, const LinkMove& move);
 
 } // namespace railyard

@@ -1,5 +1,7 @@
 #include "core/model/ports.h"
 
+#include "core/base/text.h"
+
 #include <fmt/core.h>
 
 #include <bit>
@@ -81,16 +83,43 @@ std::string portName(const Fitting& fitting, int port) {
     return port == 0 ? fitting.port : fmt::format("{}/{}", fitting.port, port + 1);
 }
 
-PortCount countPorts(const Design& design, DeviceId switchOrGateway) {
+namespace {
+
+/// The speed that the free cages are taken to be broken out for.
+Bandwidth usualSpeed(const Design& design, DeviceId device) {
     Bandwidth fastest;
+    for (const LinkId id : design.linksOf(device)) {
+        fastest = std::max(fastest, design.link(id).speed);
+    }
+    return fastest.positive() ? fastest : design.partOf(device).ports().fastestPort();
+}
+
+} // namespace
+
+PortCount countPorts(const Design& design, DeviceId switchOrGateway) {
     int used = 0;
     for (const LinkId id : design.linksOf(switchOrGateway)) {
-        const Link& link = design.link(id);
-        fastest = std::max(fastest, link.speed);
-        used += link.a.device == link.z.device ? 2 : 1;
+        used += design.link(id).a.device == design.link(id).z.device ? 2 : 1;
     }
-    const Bandwidth speed = used > 0 ? fastest : design.partOf(switchOrGateway).ports().fastestPort();
-    return {used, used + SwitchPorts(design, switchOrGateway).freeAt(speed)};
+    return {used, used + SwitchPorts(design, switchOrGateway).freeAt(usualSpeed(design, switchOrGateway))};
+}
+
+std::vector<PortUse> listPorts(const Design& design, DeviceId switchOrGateway) {
+    std::vector<PortUse> ports;
+    for (const LinkId id : design.linksOf(switchOrGateway)) {
+        for (const Endpoint* end : {&design.link(id).a, &design.link(id).z}) {
+            if (end->device == switchOrGateway) {
+                ports.push_back({end->port, id});
+            }
+        }
+    }
+    SwitchPorts free(design, switchOrGateway);
+    const Bandwidth speed = usualSpeed(design, switchOrGateway);
+    while (const std::optional<std::string> name = free.take(speed)) {
+        ports.push_back({*name, {}});
+    }
+    std::ranges::sort(ports, naturalLess, &PortUse::name);
+    return ports;
 }
 
 SwitchPorts::SwitchPorts(const SwitchSpec& spec) : spec_(spec), cages_(spec.cages) {}

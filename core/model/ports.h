@@ -29,6 +29,14 @@ struct PortCount {
 
 PortCount countPorts(const Design& design, DeviceId switchOrGateway);
 
+struct PortUse {
+    std::string name;
+    LinkId link; ///< None for a free port.
+};
+
+/// Every port that `countPorts` counts, in the order of their names.
+std::vector<PortUse> listPorts(const Design& design, DeviceId switchOrGateway);
+
 /// The ports of one switch or gateway. A cage's breakout follows from the speed of the fastest link in it.
 class SwitchPorts {
 public:

@@ -1,6 +1,7 @@
 #include "core/workloads/flow_run.h"
 
 #include "core/base/error.h"
+#include "core/base/progress.h"
 #include "core/catalog/catalog.h"
 #include "core/model/faults.h"
 #include "core/workloads/bottleneck.h"
@@ -63,6 +64,7 @@ private:
             ++running_[job];
             simulator_.startFlow(firstRoute_ + index, flows_[index].bytes, [this, flow = index] {
                 finishes_[flow] = simulator_.now();
+                reportProgress(++finished_ / static_cast<double>(flows_.size()));
                 if (--running_[flows_[flow].job] == 0) {
                     startPhase(flows_[flow].job);
                 }
@@ -86,6 +88,7 @@ private:
     std::vector<int> running_; ///< By job.
     std::vector<int> next_;
     RouteId firstRoute_ = 0;
+    double finished_ = 0;
 };
 
 /// The seconds that each resource would be busy for, were all the flows to run on this stage.
@@ -191,13 +194,15 @@ FlowRun runFlows(const Fabric& fabric, const RunOptions& options, std::size_t se
 
     FlowRun run{
         .seconds = std::ranges::max(runner.finishes()), .finishes = std::move(runner.finishes()), .detour = detour};
-    run.bottleneck = findBottleneck(fabric, Resources(fabric, options), busy, servers);
+    const auto resources = std::make_shared<const Resources>(fabric, options);
+    run.bottleneck = findBottleneck(fabric, *resources, busy, servers);
     // With faults in mid-run these describe the time after them, as if it had been the whole.
     const double span = stages.size() > 1 ? std::max(run.seconds, std::ranges::max(busy)) : run.seconds;
     run.busiestLinks = findBusiestLinks(fabric, busy, span);
     run.tierLoads = busiestOfEachTier(fabric, fabric.gpuNetwork(), [&](Arc arc) { return busy[arc] / span; });
     if (options.record) {
         run.recording = recordingOf(runner, stages, run.seconds, switchAt);
+        run.recording->resources = resources;
     }
     Stage& first = stages.size() > 1 ? healthy : last;
     run.set = std::move(first.set);

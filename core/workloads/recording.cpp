@@ -57,6 +57,21 @@ std::vector<std::vector<Arc>> samplePaths(Router& router, const std::vector<Tran
     return paths;
 }
 
+InsideLoads loadsInside(const Fabric& fabric, const Recording& recording, std::span<const float> loads,
+                        NodeIndex server) {
+    InsideLoads inside{.links = std::vector<InsideLoads::Pair>(fabric.nodes[server].part->server().slots.size())};
+    for (const Network& network : fabric.networks) {
+        for (const Neighbour& peer : network.neighbours(server)) {
+            InsideLoads::Pair& pair = inside.links[fabric.slotOf(peer.arc)];
+            pair = {std::max(pair[0], loads[peer.arc]), std::max(pair[1], loads[reversed(peer.arc)])};
+        }
+    }
+    if (recording.resources) {
+        recording.resources->readInside(inside, server, loads);
+    }
+    return inside;
+}
+
 std::string linkTierName(const Network& network, int tier) {
     const Structure& structure = network.structure;
     if (structure.isDragonfly) {

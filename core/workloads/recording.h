@@ -4,6 +4,9 @@
 #include "core/fabric/routing.h"
 #include "core/sim/simulator.h"
 #include "core/workloads/conditions.h"
+#include "core/workloads/resources.h"
+
+#include <memory>
 
 namespace railyard {
 
@@ -29,12 +32,17 @@ struct Recording {
     Duration duration;
     std::vector<Stream> streams;
     int beats = 0;
-    double faultsAt = 0; ///< The share of the run before which nothing had failed.
+    double faultsAt = 0;                        ///< The share of the run before which nothing had failed.
+    std::shared_ptr<const Resources> resources; ///< The rest of the trace's. Null if it has only arcs.
 };
 
 std::vector<Usage> asUsages(const std::vector<ArcShare>& shares);
 /// A few paths of some transfers whose shares add up to 1; only one, where there is only one.
 std::vector<std::vector<Arc>> samplePaths(Router& router, const std::vector<Transfer>& transfers, Random& random);
+
+/// `loads` are those of the recording's resources at some time.
+InsideLoads loadsInside(const Fabric& fabric, const Recording& recording, std::span<const float> loads,
+                        NodeIndex server);
 
 struct SeriesPoint {
     double x = 0;

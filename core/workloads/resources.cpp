@@ -7,6 +7,10 @@
 
 namespace railyard {
 
+Bandwidth hostMemoryOf(const ServerSpec& spec) {
+    return spec.hostMemory.positive() ? spec.hostMemory : builtInCatalog().calibration.hostMemory;
+}
+
 Resources::Inside Resources::layOut(const ServerSpec& spec) {
     Inside inside;
     std::map<int, int> uplinks = {{-1, -1}};
@@ -29,11 +33,13 @@ Resources::Inside Resources::layOut(const ServerSpec& spec) {
 }
 
 Resources::Resources(const Fabric& fabric, const RunOptions& options)
-    : fabric_(&fabric), ideal_(options.ideal), gpuDirect_(usesGpuDirect(fabric, options)),
-      hostStack_(transportOf(fabric, options).hostLimit.positive()), capacities_(arcCapacities(fabric, options)) {
+    : fabric_(&fabric), ideal_(options.ideal), hostStack_(transportOf(fabric, options).hostLimit.positive()),
+      capacities_(arcCapacities(fabric, options)) {
     const Bandwidth hostLimit = transportOf(fabric, options).hostLimit;
+    const bool gpuDirect = usesGpuDirect(fabric, options);
     for (const FabricNode& node : fabric.nodes) {
         first_.push_back(static_cast<ResourceId>(capacities_.size()));
+        gpuDirect_.push_back(gpuDirect && fabric.design->device(node.id).gpuDirect);
         if (node.gpus() == 0) {
             continue;
         }
@@ -50,7 +56,7 @@ Resources::Resources(const Fabric& fabric, const RunOptions& options)
         fillTo(inside.gpuPcie, spec.betweenTwoGpus() * efficiency);
         if (!ideal_) {
             fillTo(inside.memory, spec.pcie);
-            fillTo(inside.memory + 1, builtInCatalog().calibration.hostMemory);
+            fillTo(inside.memory + 1, hostMemoryOf(spec));
             fillTo(inside.memory + (hostStack_ ? 3 : 1), hostLimit);
         }
     }
@@ -80,7 +86,7 @@ void Resources::addPcie(std::vector<Usage>& usages, NodeIndex server, int slot, 
     const auto add = [&](int offset, double times = 1) { usages.push_back({first_[server] + offset, share * times}); };
     add(inside.gpuPcie + 2 * gpu + way);
     add(inside.slotPcie + 2 * slot + way);
-    if (gpuDirect_ && inside.uplinkOfSlot[slot] >= 0 && inside.uplinkOfSlot[slot] == inside.uplinkOfGpu[gpu]) {
+    if (!passesHost(server, inside, slot)) {
         return;
     }
     // Up from the sender's PCIe switch, written to memory and read again, and down to the receiver's.
@@ -109,6 +115,43 @@ std::pair<Resources::Kind, NodeIndex> Resources::describe(ResourceId resource) c
     return {static_cast<Kind>(static_cast<int>(Kind::Nvlink) +
                               (std::ranges::upper_bound(ends, resource - first_[server]) - ends.begin())),
             server};
+}
+
+bool Resources::passesHost(NodeIndex server, const Inside& inside, int slot) const {
+    return !gpuDirect_[server] || inside.uplinkOfSlot[slot] < 0 ||
+           inside.uplinkOfSlot[slot] != inside.uplinkOfGpu[inside.gpuOfSlot[slot]];
+}
+
+void Resources::readInside(InsideLoads& loads, NodeIndex server, std::span<const float> all) const {
+    const FabricNode& node = fabric_->nodes[server];
+    if (node.gpus() == 0) {
+        return;
+    }
+    const ServerSpec& spec = node.part->server();
+    const Inside& inside = insides_.at(node.part);
+    const auto pairAt = [&](int start, int index) {
+        return InsideLoads::Pair{all[first_[server] + start + 2 * index], all[first_[server] + start + 2 * index + 1]};
+    };
+    for (int gpu = 0; gpu < spec.gpus(); ++gpu) {
+        loads.nvlink.push_back(pairAt(0, gpu));
+    }
+    if (ideal_ || spec.nicsOnChip) {
+        return;
+    }
+    for (int gpu = 0; gpu < spec.gpus(); ++gpu) {
+        loads.gpuPcie.push_back(pairAt(inside.gpuPcie, gpu));
+        if (inside.uplinkOfGpu[gpu] >= 0) {
+            loads.uplinks[spec.gpuPcieSwitches[gpu]] = pairAt(inside.uplinks, inside.uplinkOfGpu[gpu]);
+        }
+    }
+    for (int slot = 0; slot < spec.gpuSlots(); ++slot) {
+        loads.slotPcie.push_back(pairAt(inside.slotPcie, slot));
+        loads.passesHost.push_back(passesHost(server, inside, slot));
+        if (inside.uplinkOfSlot[slot] >= 0) {
+            loads.uplinks[spec.slots[slot].pcieSwitch] = pairAt(inside.uplinks, inside.uplinkOfSlot[slot]);
+        }
+    }
+    loads.memory = all[first_[server] + inside.memory];
 }
 
 } // namespace railyard

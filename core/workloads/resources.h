@@ -5,13 +5,30 @@
 #include "core/sim/max_min.h"
 #include "core/workloads/conditions.h"
 
+#include <array>
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
 namespace railyard {
 
 enum class Direction { Out, In };
+
+/// What share of each part of one server's inside is in use. A pair is out and in.
+struct InsideLoads {
+    using Pair = std::array<float, 2>;
+    std::vector<Pair> links;      ///< By slot: the busiest of its links.
+    std::vector<Pair> slotPcie;   ///< By slot of the GPU network.
+    std::vector<bool> passesHost; ///< The same: whether its data goes through host memory.
+    std::vector<Pair> gpuPcie;
+    std::vector<Pair> nvlink;
+    std::map<int, Pair> uplinks; ///< By PCIe switch.
+    float memory = 0;
+};
+
+/// Of all a server's CPUs together.
+Bandwidth hostMemoryOf(const ServerSpec& spec);
 
 class Resources {
 public:
@@ -33,6 +50,9 @@ public:
     /// The kind, and the server or lower switch.
     std::pair<Kind, NodeIndex> describe(ResourceId resource) const;
 
+    /// Picks a server's out of the loads of all resources.
+    void readInside(InsideLoads& loads, NodeIndex server, std::span<const float> all) const;
+
 private:
     /// Where each kind starts among the resources of one type of server. Most come in pairs, out and in.
     struct Inside {
@@ -47,10 +67,11 @@ private:
     };
 
     static Inside layOut(const ServerSpec& spec);
+    bool passesHost(NodeIndex server, const Inside& inside, int slot) const;
 
     const Fabric* fabric_;
     bool ideal_;
-    bool gpuDirect_;
+    std::vector<bool> gpuDirect_; ///< By node.
     bool hostStack_;
     std::vector<double> capacities_;
     std::map<const Part*, Inside> insides_;

@@ -1,5 +1,7 @@
 #include "core/workloads/team.h"
 
+#include "core/fabric/naming.h"
+
 #include <algorithm>
 #include <map>
 #include <string_view>
@@ -29,23 +31,13 @@ Team::Team(const Fabric& fabric, std::span<const NodeIndex> order) {
 }
 
 std::vector<DeviceId> serversNamed(const Fabric& fabric, const std::vector<std::string>& names) {
-    const auto find = [&](std::string_view name) {
-        const Device* device = fabric.design->findDevice(name);
-        if (device == nullptr || fabric.nodes[fabric.indexOf(device->id)].gpus() == 0) {
+    for (const std::string& name : names) {
+        if (const Device* device = fabric.design->findDevice(name);
+            device != nullptr && fabric.nodes[fabric.indexOf(device->id)].gpus() == 0) {
             failUnknown("GPU server", name, fabric.namesOf(fabric.gpuServers()));
         }
-        return fabric.indexOf(device->id);
-    };
-    std::vector<DeviceId> servers;
-    for (const std::string& name : names) {
-        const std::size_t dots = fabric.design->findDevice(name) != nullptr ? std::string::npos : name.find("..");
-        const NodeIndex first = find(name.substr(0, dots));
-        const NodeIndex last = dots == std::string::npos ? first : find(name.substr(dots + 2));
-        for (NodeIndex node = std::min(first, last); node <= std::max(first, last); ++node) {
-            servers.push_back(fabric.nodes[node].id);
-        }
     }
-    return servers;
+    return devicesNamed(fabric, names);
 }
 
 } // namespace railyard

@@ -31,7 +31,7 @@ struct Team {
     int lanes = 0;              ///< The size of the largest island.
 };
 
-/// Reads names, and ranges such as "gpu01..gpu08" in the design's order.
+/// As `devicesNamed`, but refuses the plain name of a device without GPUs.
 std::vector<DeviceId> serversNamed(const Fabric& fabric, const std::vector<std::string>& names);
 
 } // namespace railyard

@@ -12,7 +12,32 @@
 
 namespace railyard {
 
-std::vector<Problem> findGpusWithoutGpuDirect(const RuleInput& input) {
+namespace {
+
+std::vector<Problem> findTurnedOff(const RuleInput& input) {
+    Problem problem{.consequence =
+                        "Their traffic goes through host memory, and holds back every job that they are part of."};
+    std::vector<DeviceId> ids;
+    for (const NodeIndex server : input.network.servers) {
+        const FabricNode& node = input.fabric.nodes[server];
+        if (node.gpus() > 0 && !input.fabric.design->device(node.id).gpuDirect) {
+            problem.devices.push_back(server);
+            ids.push_back(node.id);
+        }
+    }
+    if (ids.empty()) {
+        return {};
+    }
+    problem.title = "GPUDirect RDMA is off on " + counted(ids.size(), "server");
+    problem.fixes = {{"Turn it on", [ids](Draft& draft) {
+                          for (const DeviceId id : ids) {
+                              setGpuDirect(draft, id, true);
+                          }
+                      }}};
+    return {problem};
+}
+
+std::vector<Problem> findGpusFarFromNics(const RuleInput& input) {
     const auto& [fabric, network, ratios] = input;
     struct Refit {
         DeviceId server;
@@ -64,6 +89,14 @@ std::vector<Problem> findGpusWithoutGpuDirect(const RuleInput& input) {
                           }}};
     }
     return {problem};
+}
+
+} // namespace
+
+std::vector<Problem> findGpusWithoutGpuDirect(const RuleInput& input) {
+    std::vector<Problem> problems = findGpusFarFromNics(input);
+    std::ranges::move(findTurnedOff(input), std::back_inserter(problems));
+    return problems;
 }
 
 } // namespace railyard

@@ -44,6 +44,7 @@ Tuning::Tuning(const Fabric& fabric, const Team& team, Collective collective, co
     const Network& network = fabric.gpuNetwork();
     std::vector<Bandwidth> ofIsland(islands_);
     for (const Team::Member& gpu : team.members) {
+        gpuDirect_ = gpuDirect_ && fabric.design->device(fabric.nodes[gpu.server].id).gpuDirect;
         for (const Neighbour& peer : gpu.gpu == 0 ? network.neighbours(gpu.server) : std::span<const Neighbour>()) {
             ofIsland[gpu.island] += fabric.links[linkOf(peer.arc)].speed;
         }

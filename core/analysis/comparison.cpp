@@ -1,0 +1,85 @@
+#include "core/analysis/comparison.h"
+
+#include "core/analysis/explanation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace railyard {
+
+std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysis& analysis) {
+    using enum ComparedFigure::Better;
+    const Network& network = fabric.gpuNetwork();
+    const NetworkAnalysis& result = analysis.networks.front();
+    const double gpus = analysis.counts.gpus;
+    std::vector<ComparedFigure> rows;
+    const auto count = [&](const char* title, double value, ComparedFigure::Better better) {
+        rows.push_back({title, formatNumber(value), value, better});
+    };
+    count("GPUs", gpus, Neither);
+    count("Servers", analysis.counts.servers - analysis.counts.storageServers, Neither);
+    count("Switches", static_cast<double>(network.switches.size()), Less);
+    count("Links", static_cast<double>(network.links.size()), Less);
+    // A dragonfly or torus has no tier above, and so no ratio to rank.
+    const bool hasRatio = !result.oversubscription.tiers.empty() && !network.structure.isDragonfly;
+    rows.push_back({"Oversubscription", explainNetwork(fabric, analysis, 0)[RatioFigure].value,
+                    hasRatio ? result.oversubscription.worst : std::nullopt, Less});
+    rows.push_back({"Bisection", "–", {}, More});
+    rows.push_back({"Bisection a GPU", "–", {}, More});
+    if (const std::optional<Bisection>& cut = result.bisection; cut && gpus > 0) {
+        const Bisection each{.lower = cut->lower / gpus, .upper = cut->upper / gpus};
+        rows[bisectionPerGpuRow - 1].text = describeInterval(*cut);
+        rows[bisectionPerGpuRow - 1].value = cut->lower.gbps();
+        rows[bisectionPerGpuRow].text = describeInterval(each);
+        rows[bisectionPerGpuRow].value = each.lower.gbps();
+    }
+    const std::optional<Hops>& hops = result.hops;
+    rows.push_back(
+        hops ? ComparedFigure{"Hops", fmt::format("{} at most · mean {}", hops->diameter, formatNumber(hops->mean, 2)),
+                              hops->mean, Less}
+             : ComparedFigure{"Hops", "–"});
+    count("Problems",
+          static_cast<double>(std::ranges::count_if(
+              analysis.problems, [](const Problem& problem) { return problem.severity != Severity::Note; })),
+          Neither);
+    return rows;
+}
+
+std::vector<bool> bestOf(const std::vector<ComparedFigure>& row) {
+    std::vector<double> merits;
+    for (const ComparedFigure& figure : row) {
+        const bool ranks = figure.value && figure.better != ComparedFigure::Neither;
+        merits.push_back(ranks ? *figure.value * (figure.better == ComparedFigure::More ? 1 : -1) : std::nan(""));
+    }
+    double most = -HUGE_VAL;
+    for (const double merit : merits) {
+        most = std::fmax(most, merit);
+    }
+    // Closer than figures are printed.
+    const auto isBest = [&](double merit) { return merit >= most - 1e-3 * std::abs(most); };
+    const bool oneIsWorse =
+        std::ranges::any_of(merits, [&](double merit) { return !std::isnan(merit) && !isBest(merit); });
+    std::vector<bool> best;
+    best.reserve(merits.size());
+    for (const double merit : merits) {
+        best.push_back(oneIsWorse && isBest(merit));
+    }
+    return best;
+}
+
+std::vector<std::vector<ComparedFigure>> sideBySide(const std::vector<std::vector<ComparedFigure>>& designs) {
+    std::vector<std::vector<ComparedFigure>> rows;
+    for (std::size_t design = 0; design < designs.size(); ++design) {
+        for (std::size_t row = 0; row < designs[design].size(); ++row) {
+            if (row == rows.size()) {
+                rows.emplace_back(designs.size(), ComparedFigure{designs[design][row].title, "–"});
+            }
+            rows[row][design] = designs[design][row];
+        }
+    }
+    return rows;
+}
+
+} // namespace railyard

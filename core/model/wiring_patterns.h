@@ -1,0 +1,25 @@
+// Many links at once, between two sets of devices.
+#pragma once
+
+#include "core/model/edit.h"
+
+#include <vector>
+
+namespace railyard {
+
+enum class WiringPattern { FullMesh, ByRail, RoundRobin };
+constexpr Spelling<WiringPattern, 3> wiringPatterns{"pattern", {"full-mesh", "by-rail", "round-robin"}};
+
+struct WiringRequest {
+    std::vector<DeviceId> from;
+    std::vector<DeviceId> to;
+    WiringPattern pattern = WiringPattern::FullMesh;
+    int links = 1;
+};
+
+/// A full mesh has `links` between each device of one set and each of the other. Round-robin deals `links` from each
+/// device of the first set to those of the second in turn. By rail, NIC i of a server goes to switch i; and if there
+/// are switches for several sets of rails, the servers are shared out among those.
+std::vector<LinkId> wireByPattern(Draft& draft, const WiringRequest& request);
+
+} // namespace railyard
