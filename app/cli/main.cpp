@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
 #include <csignal>
 
 namespace railyard::cli {
@@ -20,12 +21,14 @@ ExitStatus run(int argc, char** argv) {
     addNewCommand(app);
     addSampleCommand(app);
     addGrowCommand(app);
+    addEditCommand(app);
     addCheckCommand(app, status);
     addFixCommand(app);
     addWaiveCommand(app);
     addPathCommand(app);
     addFailuresCommand(app);
     addSimulateCommand(app);
+    addCompareCommand(app);
     addImportCommand(app);
     addExportCommand(app);
     addCatalogCommand(app);

@@ -2,6 +2,7 @@
 #include "app/cli/workloads.h"
 #include "core/base/error.h"
 #include "core/workloads/collectives/schedule.h"
+#include "ui/diagram/diagram.h"
 
 #include <CLI/App.hpp>
 #include <nlohmann/json.hpp>
@@ -22,11 +23,7 @@ const std::string betweenGpus = "Collectives and traffic";
 void addSwitch(CLI::App& command, const char* name, bool& field, const char* help) {
     command
         .add_option_function<std::string>(
-            name,
-            [&field](const std::string& text) {
-                field = Spelling<bool, 2>{"setting", {"off", "on"}}.parse(text);
-            },
-            help)
+            name, [&field](const std::string& text) { field = onOrOff.parse(text); }, help)
         ->type_name("on|off");
 }
 

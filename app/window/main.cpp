@@ -1,16 +1,31 @@
 // railyard [FILE]: the window.
 #include "app/own_parts.h"
-#include "ui/theme/application_style.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QLocale>
+#include <QStandardPaths>
+#include <QTranslator>
+
+#include <csignal>
 
 int main(int argc, char** argv) {
     QApplication application(argc, argv);
     QApplication::setOrganizationName("railyard");
     QApplication::setApplicationName("railyard");
     QApplication::setApplicationVersion(RAILYARD_VERSION);
+#ifdef SIGXFSZ
+    // A limit on file size then fails the save, which is reported, rather than ending the program.
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+    QTranslator translator;
+    if (translator.load(
+            QLocale(), "railyard", "_",
+            QStandardPaths::locate(QStandardPaths::AppDataLocation, "translations", QStandardPaths::LocateDirectory))) {
+        QApplication::installTranslator(&translator);
+    }
+
     QCommandLineParser parser;
     parser.setApplicationDescription(QApplication::translate("Main", "A designer for GPU-cluster networks."));
     parser.addHelpOption();
@@ -19,8 +34,8 @@ int main(int argc, char** argv) {
                                  "[file]");
     parser.process(application);
 
-    railyard::applyTheme(application);
-    railyard::MainWindow window(railyard::ownPartsPath());
+    railyard::MainWindow window(
+        {railyard::ownPartsPath(), QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/recovery"});
     window.show();
     if (parser.positionalArguments().isEmpty()) {
         window.showStartPage();

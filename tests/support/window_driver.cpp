@@ -1,15 +1,19 @@
 #include "tests/support/window_driver.h"
 
-#include "ui/theme/application_style.h"
 #include "ui/window/banner.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
 #include <QSettings>
+#include <QTest>
+#include <QTimer>
+#include <QWindow>
 
 namespace railyard::test {
 namespace {
@@ -23,8 +27,13 @@ WindowDriver::WindowDriver() {
     QSettings::setDefaultFormat(QSettings::IniFormat);
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, folder_.path());
     QCoreApplication::setOrganizationName("railyard-tests");
-    applyTheme(*qobject_cast<QApplication*>(QCoreApplication::instance()));
-    window_ = std::make_unique<MainWindow>(filePath("parts.json"));
+    QSettings().setValue("charts", true);
+    restart();
+}
+
+void WindowDriver::restart() {
+    window_.reset();
+    window_ = std::make_unique<MainWindow>(UserFiles{filePath("parts.json"), filePath("recovery")});
     window_->resize(1600, 1000);
     window_->show();
     window_->activateWindow();
@@ -37,6 +46,11 @@ void WindowDriver::settle() {
         fail("the window's jobs did not finish");
     }
     QCoreApplication::processEvents();
+}
+
+void WindowDriver::press(const char* keys) {
+    QTest::keySequence(window_->windowHandle(), QKeySequence(keys));
+    settle();
 }
 
 void WindowDriver::show(const Design& design) {
@@ -109,7 +123,7 @@ void WindowDriver::chooseFromPopup(const QString& start) {
 
 void WindowDriver::trigger(const QString& start) {
     for (QAction* action : window_->findChildren<QAction*>()) {
-        if (action->text().remove('&').startsWith(start) && action->isEnabled()) {
+        if (action->text().remove('&').startsWith(start) && action->isEnabled() && action->menu() == nullptr) {
             action->trigger();
             settle();
             return;
@@ -144,7 +158,7 @@ QString WindowDriver::textOf(const QString& label) {
 }
 
 QString WindowDriver::banner() {
-    return window_->canvas().findChild<Banner*>()->text();
+    return window_->banner().text();
 }
 
 } // namespace railyard::test

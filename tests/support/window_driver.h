@@ -18,6 +18,9 @@ public:
     const Analysis& analysis() { return window_->document().checked()->analysis; }
     QString filePath(const QString& name) const { return folder_.filePath(name); }
     void settle();
+    /// A new window, with the settings and files that the last one left.
+    void restart();
+    void press(const char* keys);
     void show(const Design& design);
 
     /// Points are in the canvas's pixels.

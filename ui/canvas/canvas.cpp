@@ -1,8 +1,12 @@
 #include "ui/canvas/canvas.h"
 
 #include "ui/canvas/traffic_painter.h"
+#include "ui/canvas/words_editor.h"
+#include "ui/diagram/folding.h"
+#include "ui/diagram/legend.h"
 #include "ui/theme/theme.h"
 
+#include <QCursor>
 #include <QPainter>
 
 namespace railyard {
@@ -12,6 +16,7 @@ namespace {
 constexpr QMarginsF fitMargins(24, 48, 24, 58);
 constexpr double chipsHeight = 18;
 constexpr double largestFitScale = 1.2;
+constexpr double mostScale = 12;
 
 void paintBlankHint(QPainter& painter, const QRectF& area) {
     QRectF box(0, 0, 520, 190);
@@ -35,8 +40,12 @@ void paintBlankHint(QPainter& painter, const QRectF& area) {
 
 } // namespace
 
-Canvas::Canvas(Document& document, Playback& playback, QWidget* parent)
-    : QWidget(parent), document_(&document), playback_(&playback), scene_(document, playback), pointer_(document) {
+Canvas::Canvas(Document& document, Playback& playback, const Preferences& preferences, QWidget* parent)
+    : QWidget(parent), document_(&document), playback_(&playback), preferences_(&preferences),
+      scene_(document, playback),
+      pointer_(document, scene_, view_, preferences,
+               [this](const std::set<DeviceId>& from, const std::set<DeviceId>& to) { Q_EMIT sidesChosen(from, to); }),
+      layer_([this] { return structure(); }) {
     setAcceptDrops(true);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -45,39 +54,67 @@ Canvas::Canvas(Document& document, Playback& playback, QWidget* parent)
     setMinimumSize(320, 200);
     connect(&scene_, &Scene::changed, this, &Canvas::sceneChanged);
     connect(&playback, &Playback::moved, this, &Canvas::playbackMoved);
-    connect(&document, &Document::selectionChanged, this, [this] {
-        appearance_.selection = document_->selection();
-        invalidate();
+    connect(&scene_.loads(), &LoadMeter::changed, this, [this] {
+        if (const std::vector<float>& loads = scene_.loads().ofWires(); loads != appearance_->wireLoads) {
+            changeAppearance([&](Appearance& next) { next.wireLoads = loads; });
+        }
     });
+    connect(&layer_, &StructureLayer::painted, this, qOverload<>(&QWidget::update));
+    connect(&preferences, &Preferences::changed, this, &Canvas::invalidate);
+    connect(&document, &Document::selectionChanged, this,
+            [this] { changeAppearance([&](Appearance& next) { next.selection = document_->selection(); }); });
     // What was being dragged may have changed, and finishing the drag after an undo would cost the redo.
     connect(&document, &Document::designChanged, this, [this] { pointer_.cancel(); });
     connect(&document, &Document::replaced, this, [this] {
         fitted_ = {};
+        viewBeforeFocus_.reset();
+        wish_ = Wish::None;
+        layer_.clear();
         fitAll();
     });
 }
 
 void Canvas::invalidate() {
-    structureIsStale_ = true;
+    layer_.invalidate();
     update();
 }
 
-void Canvas::setColourBy(ColourBy colourBy) {
-    appearance_.colourBy = colourBy;
+void Canvas::changeAppearance(const std::function<void(Appearance&)>& change) {
+    // The layer may be painting from the old one.
+    Appearance next = *appearance_;
+    change(next);
+    appearance_ = shareLarge(std::move(next));
     invalidate();
+}
+
+void Canvas::setColourBy(ColourBy colourBy) {
+    changeAppearance([&](Appearance& next) { next.colourBy = colourBy; });
 }
 
 void Canvas::setPath(std::set<LinkId> links) {
-    appearance_.path = std::move(links);
-    invalidate();
+    changeAppearance([&](Appearance& next) { next.path = std::move(links); });
+}
+
+void Canvas::setPreview(Feedback preview) {
+    preview_ = std::move(preview);
+    update();
 }
 
 void Canvas::sceneChanged() {
-    if (std::exchange(networkShown_, scene_.diagram().network) != scene_.diagram().network) {
+    const Framing before = std::exchange(framingShown_, scene_.framing());
+    if (before.focus != framingShown_.focus || before.network != framingShown_.network) {
+        if (!before.focus) {
+            viewBeforeFocus_ = following_ || !framingShown_.focus ? std::nullopt : std::optional(view_);
+        }
+        layer_.clear();
+        fitAll();
+        if (!framingShown_.focus && viewBeforeFocus_ && before.network == framingShown_.network) {
+            view_.scale = viewBeforeFocus_->scale;
+            panBy(viewBeforeFocus_->offset - view_.offset);
+        }
+    } else if (following_ && before.folds != framingShown_.folds) {
         fitAll();
     }
-    loadBucket_ = -1;
-    appearance_.wireLoads.clear();
     // The view moves only when it must: for labels too if devices came or went, else only for the devices themselves.
     const bool countChanged =
         std::exchange(devicesShown_, scene_.diagram().nodes.size()) != scene_.diagram().nodes.size();
@@ -88,69 +125,89 @@ void Canvas::sceneChanged() {
         // A design that is being drawn only ever shrinks to fit, which keeps room for the next drop.
         fit(scene_.bounds(), justOpened ? largestFitScale : view_.scale);
     }
-    if (std::exchange(selectionAwaitsFit_, false)) {
-        fitSelection();
-    }
+    grantWish();
     playbackMoved();
     invalidate();
 }
 
 void Canvas::playbackMoved() {
-    const ParticleField* field = scene_.particles();
-    const bool hasQueues = scene_.showsQueues();
-    if (std::exchange(appearance_.underServersIsTaken, hasQueues) != hasQueues) {
+    if (const bool hasQueues = scene_.showsQueues(); appearance_->underServersIsTaken != hasQueues) {
+        changeAppearance([&](Appearance& next) { next.underServersIsTaken = hasQueues; });
         if (following_) {
             fitAll();
         }
-        invalidate();
     }
-    const int bucket = field != nullptr ? ParticleField::bucketAt(playback_->progress()) : -1;
-    // While playing, loads take at most a tenth of the time, however large the fabric.
-    const bool due =
-        !playback_->isPlaying() || loadBucket_ < 0 || sinceLoads_.elapsed() >= std::max<qint64>(100, 10 * loadsCostMs_);
-    if (bucket != loadBucket_ && due) {
-        sinceLoads_.start();
-        loadBucket_ = bucket;
-        std::vector<float> loads = field != nullptr ? field->wireLoads(bucket) : std::vector<float>();
-        structureIsStale_ = structureIsStale_ || loads != appearance_.wireLoads;
-        appearance_.wireLoads = std::move(loads);
-        loadsCostMs_ = sinceLoads_.elapsed();
+    if (std::exchange(replayShown_, playback_->isShowing()) != playback_->isShowing()) {
+        invalidate();
     }
     update();
 }
 
 void Canvas::fit(const QRectF& bounds, double largestScale) {
     const QRectF room = view_.viewport.marginsRemoved(
-        fitMargins + QMarginsF(0, document_->fabric()->networks.size() > 1 ? chipsHeight : 0, 0, 0));
+        fitMargins +
+        QMarginsF(0, document_->fabric()->networks.size() > 1 || framingShown_.focus ? chipsHeight : 0, 0, 0));
     view_.scale = bounds.isNull() || room.isEmpty()
                       ? 1
                       : std::min({largestScale, room.width() / bounds.width(), room.height() / bounds.height()});
     view_.offset = room.center() - bounds.center() * view_.scale;
     fitted_ = bounds;
     invalidate();
+    Q_EMIT viewChanged();
 }
 
 void Canvas::fitAll() {
     following_ = true;
-    fit(scene_.bounds(), scene_.showsQueues() ? 2 * largestFitScale : largestFitScale);
+    fit(scene_.bounds(), scene_.showsQueues() || framingShown_.focus ? 2 * largestFitScale : largestFitScale);
 }
 
 void Canvas::fitSelection() {
-    selectionAwaitsFit_ = scene_.diagram().network != document_->network();
-    QRectF bounds;
-    for (const DeviceId id : document_->selection().devices) {
-        if (const Node* node = scene_.diagram().find(id)) {
-            bounds |= node->rect;
-        }
+    wishFor(Wish::Fit);
+}
+
+void Canvas::keepSelectionInView() {
+    wishFor(Wish::KeepInView);
+}
+
+void Canvas::editWords() {
+    wishFor(Wish::EditWords);
+}
+
+void Canvas::wishFor(Wish wish) {
+    wish_ = wish;
+    grantWish();
+}
+
+void Canvas::grantWish() {
+    if (wish_ == Wish::None || !scene_.isDrawn()) {
+        return;
     }
-    for (const LinkId id : document_->selection().links) {
-        bounds |= scene_.diagram().pathOf(id, {}).boundingRect();
+    if (const Framing wanted = scene_.framingFor(document_->selection()); wanted != document_->framing()) {
+        document_->setFraming(wanted);
+        return;
     }
+    const Wish wish = std::exchange(wish_, Wish::None);
+    const QRectF bounds = scene_.boundsOf(document_->selection());
     if (bounds.isNull()) {
         return;
     }
-    following_ = false;
-    fit(bounds, largestFitScale);
+    const bool inView = view_.viewport.contains(view_.toPixels(bounds));
+    if (wish == Wish::Fit) {
+        following_ = false;
+        fit(bounds, largestFitScale);
+    } else if (!inView) {
+        following_ = false;
+        fit(bounds, view_.scale);
+    }
+    if (wish == Wish::EditWords) {
+        openWordsEditor(*document_, *this, view_.toPixels(bounds));
+    }
+}
+
+QPointF Canvas::pointOfInterest() const {
+    // A menu has taken the pointer away from where it was opened.
+    const QPointF pixel = menuPoint_.isNull() ? QPointF(mapFromGlobal(QCursor::pos())) : menuPoint_;
+    return view_.toDiagram(view_.viewport.contains(pixel) ? pixel : view_.viewport.center());
 }
 
 void Canvas::zoomBy(double factor) {
@@ -158,8 +215,9 @@ void Canvas::zoomBy(double factor) {
 }
 
 void Canvas::zoomAt(QPointF pixel, double factor) {
+    const double least = std::min(0.1, 120 / std::max({1.0, scene_.bounds().width(), scene_.bounds().height()}));
     const QPointF fixed = view_.toDiagram(pixel);
-    view_.scale = std::clamp(view_.scale * factor, std::min(view_.scale, 0.0005), 6.0);
+    view_.scale = std::clamp(view_.scale * factor, std::min(view_.scale, least), mostScale);
     panBy(pixel - view_.toPixels(fixed));
 }
 
@@ -167,6 +225,7 @@ void Canvas::panBy(QPointF pixels) {
     view_.offset += pixels;
     following_ = false;
     invalidate();
+    Q_EMIT viewChanged();
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/) {
@@ -175,40 +234,39 @@ void Canvas::resizeEvent(QResizeEvent* /*event*/) {
         fitAll();
     }
     invalidate();
+    Q_EMIT viewChanged();
 }
 
-void Canvas::paintStructure() {
-    if (const QSize pixels = size() * devicePixelRatioF(); structure_.size() != pixels) {
-        structure_ = QPixmap(pixels);
-        structure_.setDevicePixelRatio(devicePixelRatioF());
-    }
-    structure_.fill(theme().canvas);
-    QPainter painter(&structure_);
-    paintDiagram(painter, scene_.diagram(), scene_.annotations(), appearance_, view_);
-    if (const ParticleField* field = scene_.particles()) {
-        paintStandInGateway(painter, *field, view_);
-    }
-    paintLegend(painter, scene_.diagram(), appearance_.colourBy, view_.viewport.topRight() + QPointF(-8, 8));
-    structureIsStale_ = false;
+StructureLayer::Painting Canvas::structure() const {
+    const ParticleField* field = scene_.particles();
+    return [picture = scene_.picture(), appearance = appearance_,
+            gateway = field != nullptr ? field->standInGateway() : QRectF(),
+            links = field != nullptr ? field->standInLinks() : std::vector<QPolygonF>()](QPainter& painter,
+                                                                                         const View& view) {
+        paintDiagram(painter, *picture.diagram, *picture.annotations, *appearance, view, *picture.amendments);
+        paintStandInGateway(painter, gateway, links, view);
+    };
 }
 
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
-    if (structureIsStale_ || structure_.devicePixelRatio() != devicePixelRatioF()) {
-        paintStructure();
-    }
     QPainter painter(this);
-    painter.drawPixmap(0, 0, structure_);
+    layer_.paint(painter, view_);
     painter.setRenderHint(QPainter::Antialiasing);
     if (const ParticleField* field = scene_.particles()) {
-        paintParticles(painter, field->at(playback_->progress()), view_);
+        if (!preferences_->has(Preference::ReducedMotion)) {
+            paintParticles(painter, field->at(playback_->progress()), view_);
+        }
         if (scene_.showsQueues()) {
             paintReplicas(painter, *playback_->replay(), scene_.diagram(), playback_->simulatedSeconds(), view_);
         }
     }
-    if (document_->design().devices().empty() && dropFeedback_.ghosts.empty()) {
+    paintLegend(painter, scene_.diagram(), appearance_->colourBy, view_.viewport.topRight() + QPointF(-8, 8));
+    if (document_->design().devices().empty() && document_->design().notes().empty() && dropFeedback_.ghosts.empty()) {
         paintBlankHint(painter, view_.viewport);
     }
-    paintFeedback(painter, pointer_.isActive() ? pointer_.feedback() : dropFeedback_, view_);
+    paintFeedback(painter, preview_, view_);
+    paintFeedback(painter, pointer_.isActive() ? pointer_.feedback() : Feedback{.handles = pointer_.handles()}, view_);
+    paintFeedback(painter, dropFeedback_, view_);
 }
 
 } // namespace railyard

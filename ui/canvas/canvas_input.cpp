@@ -1,13 +1,26 @@
 // The canvas's input: the pointer, the keys, and drops from the palette.
-#include "core/analysis/explanation.h"
+#include "ui/canvas/arranging.h"
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/overview.h"
+#include "ui/canvas/tooltips.h"
+#include "ui/diagram/folding.h"
 #include "ui/theme/text.h"
 
 #include <QContextMenuEvent>
 #include <QDragEnterEvent>
+#include <QDragLeaveEvent>
+#include <QDragMoveEvent>
+#include <QDropEvent>
+#include <QFocusEvent>
+#include <QHelpEvent>
+#include <QKeyEvent>
 #include <QMenu>
 #include <QMimeData>
+#include <QMouseEvent>
+#include <QNativeGestureEvent>
+#include <QTimer>
 #include <QToolTip>
+#include <QWheelEvent>
 
 namespace railyard {
 namespace {
@@ -19,9 +32,11 @@ constexpr double nudge = 8;
 bool Canvas::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        const QString text = describe(help->pos());
-        QToolTip::showText(help->globalPos(),
-                           text.isEmpty() ? text : "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>", this);
+        const bool onCut = appearance_->showsCut() && cutLabelRect(scene_.annotations(), view_).contains(help->pos());
+        const QString text =
+            onCut ? tr("The dashed line encloses half of the servers.\nClick to see the links that cross it.")
+                  : tooltipAt(scene_, view_, help->pos());
+        QToolTip::showText(help->globalPos(), asPlainTip(text), this, QRect(help->pos() - QPoint(2, 2), QSize(5, 5)));
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
@@ -34,57 +49,24 @@ bool Canvas::event(QEvent* event) {
     return QWidget::event(event);
 }
 
-QString Canvas::describe(QPointF pixel) const {
-    const Design& design = document_->design();
-    if (appearance_.showsCut() && cutLabelRect(scene_.annotations(), view_).contains(pixel)) {
-        return tr("The dashed line encloses half of the servers.\nClick to see the links that cross it.");
-    }
-    if (const Node* node = scene_.diagram().nodeAt(view_.toDiagram(pixel));
-        node != nullptr && design.devices().find(node->id) != nullptr) {
-        return node->name + "\n" + toQt(design.partOf(node->id).name) +
-               (node->ports.isEmpty() ? "" : tr(" · %1 ports").arg(node->ports));
-    }
-    const Wire* wire = scene_.diagram().wireAt(view_.toDiagram(pixel), 4 / view_.scale);
-    if (wire == nullptr || !scene_.isCurrent()) {
-        return {};
-    }
-    std::vector<LinkIndex> links;
-    links.reserve(wire->links.size());
-    for (const LinkId id : wire->links) {
-        links.push_back(document_->fabric()->indexOf(id));
-    }
-    const QString leaf = wire->leaf ? toQt(design.device(wire->leaf).name) : QString();
-    QString text = toQt(describeLinks(*document_->fabric(), links)) + "\n";
-    const QString ends = toQt(design.device(wire->ends[0]).name + " – " + design.device(wire->ends[1]).name);
-    const bool oneTrunk = std::ranges::all_of(wire->links, [&](LinkId id) {
-        return std::array{design.link(id).a.device, design.link(id).z.device} == wire->ends;
-    });
-    text += wire->leaf ? tr("to %1").arg(leaf) : (oneTrunk ? ends : tr("such as %1").arg(ends));
-    if (!appearance_.wireLoads.empty()) {
-        text +=
-            tr("\nload about %1").arg(toQt(formatPercent(appearance_.wireLoads[wire - scene_.diagram().wires.data()])));
-    }
-    return text;
-}
-
 void Canvas::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::MiddleButton || (event->button() == Qt::LeftButton && spaceHeld_)) {
         panningFrom_ = event->position();
         setCursor(Qt::ClosedHandCursor);
-    } else if (event->button() == Qt::LeftButton && appearance_.showsCut() &&
+    } else if (event->button() == Qt::LeftButton && appearance_->showsCut() &&
                cutLabelRect(scene_.annotations(), view_).contains(event->position())) {
         Q_EMIT cutLabelClicked();
     } else if (event->button() == Qt::LeftButton) {
-        const bool extend = event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);
-        pointer_.press(scene_.diagram(), view_.toDiagram(event->position()), 1 / view_.scale, extend);
+        pointer_.press(view_.toDiagram(event->position()), event->modifiers());
     }
 }
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    menuPoint_ = {};
     if (panningFrom_) {
         panBy(event->position() - *std::exchange(panningFrom_, event->position()));
     } else if (pointer_.isActive()) {
-        pointer_.move(scene_.diagram(), view_.toDiagram(event->position()));
+        pointer_.move(view_.toDiagram(event->position()), event->modifiers());
         update();
     }
 }
@@ -93,31 +75,72 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     if (std::exchange(panningFrom_, std::nullopt)) {
         holdSpace(spaceHeld_);
     } else if (event->button() == Qt::LeftButton && pointer_.isActive()) {
-        pointer_.release(scene_.diagram(), view_.toDiagram(event->position()));
+        pointer_.release(view_.toDiagram(event->position()), event->modifiers());
         update();
+    }
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (event->button() != Qt::LeftButton || event->modifiers() != Qt::NoModifier || spaceHeld_) {
+        mousePressEvent(event);
+        return;
+    }
+    const Hit hit = hitAt(scene_, view_, view_.toDiagram(event->position()));
+    if (hit.kind == Hit::Unit) {
+        Framing framing = document_->framing();
+        framing.folds.merge(foldsAround(scene_.diagram(), hit.selection.devices));
+        document_->setFraming(framing);
+    } else if (hit.kind == Hit::Afar) {
+        fitSelection();
+    } else if (hit.kind != Hit::Ground && hit.kind != Hit::Wire) {
+        openSelection();
+    }
+}
+
+void Canvas::openSelection() {
+    const Selection& selection = document_->selection();
+    Framing framing = document_->framing();
+    unfoldAround(framing.folds, scene_.diagram(), selection.devices);
+    if (framing != document_->framing()) {
+        document_->setFraming(framing);
+    } else if (!selection.notes.empty()) {
+        editWords();
+    } else if (selection.devices.empty()) {
+        return;
+    } else if (const DeviceId first = *selection.devices.begin();
+               document_->design().partOf(first).kind == PartKind::Server) {
+        Q_EMIT serverOpened(first);
+    } else if (selection.devices.size() == 1) {
+        framing.focus = first;
+        document_->setFraming(framing);
     }
 }
 
 void Canvas::contextMenuEvent(QContextMenuEvent* event) {
     pointer_.cancel();
+    QPoint pixel = event->pos();
     if (event->reason() == QContextMenuEvent::Mouse) {
-        const QPointF point = view_.toDiagram(event->pos());
-        const Node* node = scene_.diagram().nodeAt(point, 1 / view_.scale);
-        const Wire* wire = node != nullptr ? nullptr : scene_.diagram().wireAt(point, 4 / view_.scale);
+        const Selection pointed = hitAt(scene_, view_, view_.toDiagram(pixel)).selection;
         const Selection& selection = document_->selection();
-        if (node != nullptr && !selection.devices.contains(node->id)) {
-            document_->select({.devices = {node->id}});
-        } else if (wire != nullptr && !selection.links.contains(wire->links.front())) {
-            document_->select({.links = {wire->links.begin(), wire->links.end()}});
-        } else if (node == nullptr && wire == nullptr) {
-            document_->select({});
+        const bool isSelected = std::ranges::includes(selection.devices, pointed.devices) &&
+                                std::ranges::includes(selection.links, pointed.links) &&
+                                std::ranges::includes(selection.notes, pointed.notes);
+        if (pointed.empty() || !isSelected) {
+            document_->select(pointed);
         }
+    } else if (const QRectF bounds = view_.toPixels(scene_.boundsOf(document_->selection()));
+               !bounds.isNull() && view_.viewport.contains(bounds.center())) {
+        pixel = bounds.center().toPoint();
     }
-    Q_EMIT menuRequested(event->globalPos());
+    menuPoint_ = pixel;
+    Q_EMIT menuRequested(mapToGlobal(pixel));
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {
-    if (event->modifiers().testFlag(Qt::ControlModifier)) {
+    // A trackpad's scrolling has phases, and still pans.
+    const bool plainZooms = preferences_->has(Preference::WheelZooms) && event->modifiers() == Qt::NoModifier &&
+                            event->phase() == Qt::NoScrollPhase;
+    if (event->modifiers().testFlag(Qt::ControlModifier) || plainZooms) {
         zoomAt(event->position(), std::pow(1.2, event->angleDelta().y() / 120.0));
         return;
     }
@@ -131,18 +154,39 @@ void Canvas::holdSpace(bool held) {
     setCursor(held ? Qt::OpenHandCursor : Qt::ArrowCursor);
 }
 
+void Canvas::pressArrow(QPointF direction, Qt::KeyboardModifiers keys) {
+    const Selection& selection = document_->selection();
+    if (keys.testFlag(Qt::ControlModifier)) {
+        if (const Node* next =
+                scene_.nodeBeyond(lastReached_, selection, direction, view_.toDiagram(view_.viewport.center()))) {
+            Selection reached = keys.testFlag(Qt::ShiftModifier) ? selection : Selection();
+            reached.devices.merge(scene_.devicesAt(*next));
+            lastReached_ = next->id;
+            document_->select(reached);
+            const QRectF rect = view_.toPixels(next->rect);
+            panBy(view_.viewport.contains(rect) ? QPointF() : view_.viewport.center() - rect.center());
+        }
+    } else if (selection.devices.empty() && selection.notes.empty()) {
+        panBy(direction * -48);
+    } else {
+        document_->edit(tr("Move"),
+                        moveBy(scene_, selection, direction * nudge * (keys.testFlag(Qt::ShiftModifier) ? 8 : 1)));
+    }
+}
+
 void Canvas::keyPressEvent(QKeyEvent* event) {
     static const std::map<int, QPointF> arrows = {
         {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
     if (const auto arrow = arrows.find(event->key()); arrow != arrows.end()) {
-        if (document_->selection().devices.empty()) {
-            panBy(arrow->second * -48);
-        } else {
-            pointer_.moveSelection(scene_.diagram(), arrow->second * nudge);
-        }
+        pressArrow(arrow->second, event->modifiers());
+    } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        openSelection();
     } else if (event->key() == Qt::Key_Escape) {
-        if (!pointer_.isActive()) {
+        if (!pointer_.isActive() && document_->framing().focus) {
+            document_->setFraming({document_->network(), document_->framing().folds});
+        } else if (!pointer_.isActive()) {
             document_->select({});
+            Q_EMIT escaped();
         }
         pointer_.cancel();
         update();
@@ -233,7 +277,7 @@ void Canvas::carryOut(const DropPlan& plan) {
         menu->setAttribute(Qt::WA_DeleteOnClose);
         for (const DropChoice& choice : plan.choices) {
             const auto act = [this, label = plan.undoLabel, editor = choice.editor] { document_->edit(label, editor); };
-            menu->addAction(QString(choice.label).replace("&", "&&"), this, act)->setEnabled(choice.possible);
+            menu->addAction(asPlainLabel(choice.label), this, act)->setEnabled(choice.possible);
         }
         // Its choices name devices as they were at the drop.
         connect(document_, &Document::designChanged, menu, &QMenu::close);

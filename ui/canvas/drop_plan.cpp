@@ -8,14 +8,8 @@
 #include "ui/diagram/unit_layout.h"
 #include "ui/theme/text.h"
 
-#include <QCoreApplication>
-
 namespace railyard {
 namespace {
-
-QString tr(const char* text) {
-    return QCoreApplication::translate("Drop", text);
-}
 
 std::vector<DeviceId> idsOf(const Nodes& nodes) {
     std::vector<DeviceId> ids;
@@ -37,8 +31,7 @@ QString describe(const Nodes& nodes) {
     if (nodes.size() == 1) {
         return nodes.front()->name;
     }
-    return toQt(nodes.front()->kind == PartKind::Server ? counted(nodes.size(), "server")
-                                                        : counted(nodes.size(), "switch", "switches"));
+    return countOf(nodes.size(), nodes.front()->kind == PartKind::Server ? Noun::Server : Noun::Switch);
 }
 
 bool isForFrontEnd(const Part& part) {
@@ -55,8 +48,9 @@ public:
         if (item.kind == PaletteItem::SpineLayer) {
             planSpines();
         } else if (item.kind == PaletteItem::Management) {
-            offer(tr("Add management network"), tr("Wire every server's management port to a network of its own"),
-                  servers(), [](Draft& draft) { addManagementNetwork(draft); });
+            offer(Words::tr("Add management network"),
+                  Words::tr("Wire every server's management port to a network of its own"), servers(),
+                  [](Draft& draft) { addManagementNetwork(draft); });
         } else if (item.kind != PaletteItem::CatalogPart) {
             planRails(item.kind == PaletteItem::Rail ? RailCount::One : RailCount::All);
         } else if (const Part* found = site_.document.catalog()->findPart(item.part)) {
@@ -137,7 +131,8 @@ private:
         }
         block.moveTopLeft((site_.point - QPointF(block.width(), size.height()) / 2).toPoint());
         for (const Node& node : site_.diagram.nodes) {
-            if (node.kind == part.kind && std::abs(node.rect.top() - block.top()) < size.height() * 0.75) {
+            if (node.tile < 0 && node.kind == part.kind &&
+                std::abs(node.rect.top() - block.top()) < size.height() * 0.75) {
                 block.moveTop(node.rect.top());
                 break;
             }
@@ -160,36 +155,38 @@ private:
 
     DropChoice choiceToAdd(const Part& part, int count) const {
         return {QString("%1 × %2").arg(count).arg(toQt(part.name)),
-                [part, places = placesFor(part, count)](Draft& draft) {
+                [part, places = placesFor(part, count),
+                 isPlaced = site_.diagram.arrangement != Diagram::Neighbours](Draft& draft) {
                     const std::vector<DeviceId> added = addDevices(draft, part, static_cast<int>(places.size()));
-                    for (std::size_t i = 0; i < added.size(); ++i) {
+                    for (std::size_t i = 0; i < added.size() && isPlaced; ++i) {
                         placeDevice(draft, added[i], Position{places[i].x(), places[i].y()});
                     }
                 }};
     }
 
     void planNewDevices(const Part& part, int count) {
-        plan_.undoLabel = tr("Add %1").arg(toQt(part.name));
+        plan_.undoLabel = Words::tr("Add %1").arg(toQt(part.name));
         plan_.feedback.ghosts = placesFor(part, count);
         if (site_.askCount && part.kind == PartKind::Server) {
-            plan_.feedback.hint = tr("Drop, then choose how many");
+            plan_.feedback.hint = Words::tr("Drop, then choose how many");
             for (const int many : {2, 4, 8, 16, 32, 64, 128}) {
                 plan_.choices.push_back(choiceToAdd(part, many));
             }
             return;
         }
         plan_.choices = {choiceToAdd(part, count)};
-        plan_.feedback.hint = tr("Add %1").arg(plan_.choices.front().label);
+        plan_.feedback.hint = Words::tr("Add %1").arg(plan_.choices.front().label);
         if (isForFrontEnd(part) && !gpuServers().empty()) {
             plan_.feedback.candidates = rectsOf(gpuServers());
-            plan_.feedback.hint = tr("Add it unwired; drop it on a GPU server to wire it");
+            plan_.feedback.hint = Words::tr("Add it unwired; drop it on a GPU server to wire it");
         }
     }
 
     void planSwap(const Part& part, const Node& under) {
         const Nodes targets = selectionOr(under, {&under});
-        offer(tr("Change type"), tr("Change %1 to %2, and keep the links").arg(describe(targets), toQt(part.name)),
-              targets, [part, ids = idsOf(targets)](Draft& draft) {
+        offer(Words::tr("Change type"),
+              Words::tr("Change %1 to %2, and keep the links").arg(describe(targets), toQt(part.name)), targets,
+              [part, ids = idsOf(targets)](Draft& draft) {
                   for (const DeviceId id : ids) {
                       swapPart(draft, id, part);
                   }
@@ -214,10 +211,11 @@ private:
 
     void planFrontEnd(const Part& part, const Node* under) {
         const Nodes targets = under != nullptr && under->gpus > 0 ? selectionOr(*under, gpuServers()) : gpuServers();
-        const QString what = part.isStorage()
-                                 ? tr("storage")
-                                 : (part.kind == PartKind::Gateway ? tr("a gateway") : tr("an outside link"));
-        offer(tr("Add %1").arg(what), tr("Wire %1 to %2, on a front-end network").arg(what, describe(targets)), targets,
+        const QString what =
+            part.isStorage() ? Words::tr("storage")
+                             : (part.kind == PartKind::Gateway ? Words::tr("a gateway") : Words::tr("an outside link"));
+        offer(Words::tr("Add %1").arg(what),
+              Words::tr("Wire %1 to %2, on a front-end network").arg(what, describe(targets)), targets,
               [part, ids = idsOf(targets)](Draft& draft) {
                   if (part.isStorage()) {
                       addStorage(draft, ids, part);
@@ -231,7 +229,7 @@ private:
         plan_.feedback.candidates = rectsOf(servers());
         const Node* server = nodeUnder(site_.reach + 4);
         if (server == nullptr || server->kind != PartKind::Server) {
-            refuse(tr("Drop a NIC on a server."));
+            refuse(Words::tr("Drop a NIC on a server."));
             return;
         }
         std::optional<int> slot;
@@ -248,8 +246,10 @@ private:
         }
         const Nodes targets = selectionOr(*server, {server});
         const bool replaces = slot && server->nics[*slot] != SlotState::Empty;
-        const QString hint = replaces ? tr("Replace NIC %1 of %2 with a %3") : tr("Fill slot %1 of %2 with a %3");
-        offer(tr("Fit NIC"), hint.arg(QString::number(slot.value_or(0)), describe(targets), toQt(nic.name)), targets,
+        const QString hint =
+            replaces ? Words::tr("Replace NIC %1 of %2 with a %3") : Words::tr("Fill slot %1 of %2 with a %3");
+        offer(Words::tr("Fit NIC"), hint.arg(QString::number(slot.value_or(0)), describe(targets), toQt(nic.name)),
+              targets,
               [nic, slot = slot ? std::optional(*slot + server->firstSlot) : slot, ids = idsOf(targets)](Draft& draft) {
                   for (const DeviceId id : ids) {
                       fitNic(draft, id, nic, slot);
@@ -262,7 +262,7 @@ private:
 
     void planRails(RailCount count) {
         if (site_.diagram.network != NetworkRole::Gpu) {
-            refuse(tr("Rails belong to the GPU network. Show that first."));
+            refuse(Words::tr("Rails belong to the GPU network. Show that first."));
             return;
         }
         const auto hasFreeNic = [](const Node& node) {
@@ -273,22 +273,22 @@ private:
         const auto distance = [&](const Node* node) { return QLineF(node->rect.center(), site_.point).length(); };
         const Node* nearest = all.empty() ? nullptr : std::ranges::min(all, {}, distance);
         if (nearest == nullptr || distance(nearest) > 200 + site_.reach) {
-            refuse(all.empty() ? tr("Rails join servers. Drag some servers in first.")
-                               : tr("Drop rails on the servers to wire."));
+            refuse(all.empty() ? Words::tr("Rails join servers. Drag some servers in first.")
+                               : Words::tr("Drop rails on the servers to wire."));
             return;
         }
 
         Nodes targets = selectionOr(*nearest, groupOf(*nearest, all));
         const Nodes neighbours = unitToJoin(targets, all);
-        const QString fresh =
-            count == RailCount::All ? tr("Wire %1, with a leaf for each NIC") : tr("Wire one NIC of %1 to a leaf");
+        const QString fresh = count == RailCount::All ? Words::tr("Wire %1, with a leaf for each NIC")
+                                                      : Words::tr("Wire one NIC of %1 to a leaf");
         const QString hint =
-            (neighbours.empty() ? fresh : tr("Wire %1 to the leaves of the marked unit")).arg(describe(targets));
+            (neighbours.empty() ? fresh : Words::tr("Wire %1 to the leaves of the marked unit")).arg(describe(targets));
         targets.insert(targets.end(), neighbours.begin(), neighbours.end());
         const Nodes leaves = nodesWhere([](const Node& node) { return node.tier == 1; });
         const Part leafType = leaves.empty() ? usualLeafFor(design_, nearest->id, *site_.document.catalog())
                                              : design_.partOf(leaves.back()->id);
-        offer(tr("Add rails"), hint, targets,
+        offer(Words::tr("Add rails"), hint, targets,
               [leafType, count, ids = idsOf(targets), dropped = site_.dropped](Draft& draft) {
                   addRails(draft, ids, leafType, count);
                   if (dropped) {
@@ -300,7 +300,7 @@ private:
     void planSpines() {
         Nodes leaves = nodesWhere([](const Node& node) { return node.tier == 1; });
         if (leaves.empty()) {
-            refuse(tr("Spines join leaves. Drop rails on some servers first."));
+            refuse(Words::tr("Spines join leaves. Drop rails on some servers first."));
             return;
         }
         plan_.feedback.candidates = rectsOf(leaves);
@@ -308,11 +308,11 @@ private:
             leaves = selectionOr(*under, leaves);
             std::erase_if(leaves, [](const Node* node) { return node->tier != 1; });
         }
-        plan_.undoLabel = tr("Add spine layer");
+        plan_.undoLabel = Words::tr("Add spine layer");
         plan_.feedback.targets = rectsOf(leaves);
         const bool replaces = !nodesWhere([](const Node& node) { return node.tier == 2; }).empty();
-        plan_.feedback.hint = (replaces ? tr("Replace the spines over %1") : tr("Add spines over %1"))
-                                  .arg(toQt(counted(leaves.size(), "leaf", "leaves")));
+        plan_.feedback.hint = (replaces ? Words::tr("Replace the spines over %1") : Words::tr("Add spines over %1"))
+                                  .arg(countOf(leaves.size(), Noun::Leaf));
         if (site_.dropped) {
             offerRatios(idsOf(leaves));
         }
@@ -327,13 +327,12 @@ private:
                 if (std::exchange(lastUplinks, spines.uplinksPerLeaf) == spines.uplinksPerLeaf) {
                     continue;
                 }
-                plan_.choices.push_back(
-                    {tr("%1    %2, and %3 a leaf")
-                         .arg(toQt(formatRatio(spines.ratio)), toQt(counted(spines.spines, "spine")),
-                              toQt(counted(spines.uplinksPerLeaf, "uplink"))),
-                     [leaves, ratio = std::max(1.0, spines.ratio)](Draft& draft) {
-                         addSpineLayer(draft, leaves, ratio);
-                     }});
+                plan_.choices.push_back({Words::tr("%1    %2, and %3 a leaf")
+                                             .arg(toQt(formatRatio(spines.ratio)), countOf(spines.spines, Noun::Spine),
+                                                  countOf(spines.uplinksPerLeaf, Noun::Uplink)),
+                                         [leaves, ratio = std::max(1.0, spines.ratio)](Draft& draft) {
+                                             addSpineLayer(draft, leaves, ratio);
+                                         }});
             } catch (const Error& error) {
                 plan_.choices.push_back(
                     {.label = toQt(formatRatio(wanted)) + "    " + asSentence(error.what()), .possible = false});

@@ -39,9 +39,18 @@ void paintFeedback(QPainter& painter, const Feedback& feedback, const View& view
     paintAll(feedback.candidates, QPen(faded(theme().accent, 0.65), 1), faded(theme().accent, 0.08));
     paintAll(feedback.targets, QPen(colour, 2), faded(colour, 0.22));
     paintAll(feedback.ghosts, QPen(colour, 1, Qt::DashLine), faded(colour, 0.14));
-    painter.setPen(QPen(colour, 2));
+    painter.setPen(QPen(colour, feedback.lines.size() > 16 ? 1 : 2));
     for (const QLineF& line : feedback.lines) {
         painter.drawLine(view.toPixels(line.p1()), view.toPixels(line.p2()));
+    }
+    painter.setPen(QPen(theme().good, 1, Qt::DashLine));
+    for (const QLineF& line : feedback.guides) {
+        painter.drawLine(view.toPixels(line.p1()), view.toPixels(line.p2()));
+    }
+    painter.setPen(QPen(theme().accent, 2));
+    painter.setBrush(theme().canvas);
+    for (const QPointF& handle : feedback.handles) {
+        painter.drawEllipse(view.toPixels(handle), 5, 5);
     }
     if (!feedback.marquee.isNull()) {
         painter.setPen(theme().accent);

@@ -18,6 +18,8 @@ struct Feedback {
     std::vector<QRectF> targets;    ///< What letting go now would act on.
     std::vector<QRectF> ghosts;     ///< Where devices would go.
     std::vector<QLineF> lines;
+    std::vector<QLineF> guides; ///< What a move has snapped to.
+    std::vector<QPointF> handles;
     QRectF marquee;
     QPointF pointer;
     QString hint;

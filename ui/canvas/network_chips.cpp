@@ -1,17 +1,17 @@
 #include "ui/canvas/network_chips.h"
 
+#include "ui/diagram/legend.h"
 #include "ui/panels/widgets.h"
+#include "ui/theme/text.h"
 
 #include <QHBoxLayout>
+#include <QLabel>
+#include <QToolButton>
 
 #include <algorithm>
 #include <vector>
 
 namespace railyard {
-
-QString NetworkChips::titleOf(NetworkRole role) {
-    return QStringList{tr("GPU"), tr("Storage and front end"), tr("Management")}.at(static_cast<int>(role));
-}
 
 NetworkChips::NetworkChips(Document& document, QWidget* over) : QWidget(over) {
     setAttribute(Qt::WA_NoMousePropagation);
@@ -19,7 +19,15 @@ NetworkChips::NetworkChips(Document& document, QWidget* over) : QWidget(over) {
     layout->setContentsMargins(16, 8, 0, 0);
     layout->setSpacing(4);
     layout->setSizeConstraint(QLayout::SetFixedSize);
-    layout->addWidget(makeLabel(tr("Network"), "caption"));
+    QLabel* title = makeLabel({}, "caption");
+    layout->addWidget(title);
+    QToolButton* back = makeButton(tr("Show everything"), "chip");
+    back->setAccessibleName(back->text());
+    back->setProperty("lit", true);
+    layout->addWidget(back);
+    connect(back, &QToolButton::clicked, &document, [&document] {
+        document.setFraming({document.network(), document.framing().folds});
+    });
     for (const NetworkRole role : {NetworkRole::Gpu, NetworkRole::Storage, NetworkRole::Management}) {
         QToolButton* chip = makeButton(titleOf(role), "chip");
         chip->setAccessibleName(chip->text());
@@ -27,13 +35,16 @@ NetworkChips::NetworkChips(Document& document, QWidget* over) : QWidget(over) {
         chip->setAutoExclusive(true);
         layout->addWidget(chip);
         connect(chip, &QToolButton::clicked, &document, [&document, role] { document.showNetwork(role); });
-        const auto follow = [this, &document, chip, role] {
+        const auto follow = [this, &document, chip, role, title, back] {
             const std::vector<Network>& networks = document.fabric()->networks;
+            const Device* focus = document.design().devices().find(document.framing().focus);
+            title->setText(focus != nullptr ? tr("Neighbours of %1").arg(toQt(focus->name)) : tr("Network"));
+            back->setVisible(focus != nullptr);
             chip->setChecked(document.network() == role);
-            chip->setVisible(std::ranges::count(networks, role, &Network::role) > 0);
-            setVisible(networks.size() > 1);
+            chip->setVisible(focus == nullptr && std::ranges::count(networks, role, &Network::role) > 0);
+            setVisible(focus != nullptr || networks.size() > 1);
         };
-        for (const auto signal : {&Document::fabricChanged, &Document::networkChanged, &Document::replaced}) {
+        for (const auto signal : {&Document::fabricChanged, &Document::framingChanged, &Document::replaced}) {
             connect(&document, signal, this, follow);
         }
         follow();

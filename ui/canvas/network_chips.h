@@ -1,4 +1,5 @@
-// The chips over the canvas that choose which network it lays out. They show only where there are several.
+// The chips over the canvas that choose which network it lays out. They show only where there are several, or
+// where a device's neighbours are on show and one chip leads back.
 #pragma once
 
 #include "ui/document/document.h"
@@ -12,8 +13,6 @@ class NetworkChips : public QWidget {
 
 public:
     NetworkChips(Document& document, QWidget* over);
-
-    static QString titleOf(NetworkRole role);
 };
 
 } // namespace railyard

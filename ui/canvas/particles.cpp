@@ -7,7 +7,6 @@
 namespace railyard {
 namespace {
 
-constexpr int buckets = 2000;
 constexpr double crossingSeconds = 1.8;
 /// About how many particles are in flight when every stream is at its full rate.
 constexpr double particlesAtFullRate = 220;
@@ -22,14 +21,6 @@ double noise(std::size_t stream, std::int64_t slot, int use) {
 }
 
 } // namespace
-
-QPointF ParticleField::Track::at(double share) const {
-    const double wanted = share * distances.back();
-    const auto next = std::clamp<std::ptrdiff_t>(std::ranges::upper_bound(distances, wanted) - distances.begin(), 1,
-                                                 points.size() - 1);
-    const double length = distances[next] - distances[next - 1];
-    return QLineF(points[next - 1], points[next]).pointAt(length > 0 ? (wanted - distances[next - 1]) / length : 0);
-}
 
 ParticleField::ParticleField(const Replay& replay, const Diagram& diagram) : replay_(&replay), diagram_(&diagram) {
     const Recording& recording = *replay.recording;
@@ -53,16 +44,7 @@ ParticleField::ParticleField(const Replay& replay, const Diagram& diagram) : rep
     }
 }
 
-void ParticleField::Track::append(const QPolygonF& piece) {
-    for (qsizetype i = 0; i < piece.size(); ++i) {
-        // The way through a switch has no length, so that particles never cover its name.
-        const double length = i == 0 ? 0 : QLineF(piece[i - 1], piece[i]).length();
-        distances.push_back((distances.empty() ? 0 : distances.back()) + length);
-    }
-    points += piece;
-}
-
-ParticleField::Track ParticleField::trace(const Stream& stream, std::size_t path) const {
+Track ParticleField::trace(const Stream& stream, std::size_t path) const {
     const Fabric& fabric = *replay_->fabric;
     Track track;
     if (stream.paths.empty()) {
@@ -75,8 +57,8 @@ ParticleField::Track ParticleField::trace(const Stream& stream, std::size_t path
     }
     for (const Arc arc : stream.paths[path]) {
         const QPolygonF piece = diagram_->pathOf(fabric.links[linkOf(arc)].id, fabric.nodes[fabric.from(arc)].id);
-        // The link has been deleted since the run.
-        if (piece.isEmpty()) {
+        // The link is not drawn, or has been deleted since the run.
+        if (piece.isEmpty() && diagram_->arrangement != Diagram::Neighbours) {
             return {};
         }
         track.append(piece);
@@ -84,7 +66,7 @@ ParticleField::Track ParticleField::trace(const Stream& stream, std::size_t path
     return track;
 }
 
-const ParticleField::Track& ParticleField::trackOf(std::size_t stream, std::size_t path) const {
+const Track& ParticleField::trackOf(std::size_t stream, std::size_t path) const {
     const auto [entry, added] = tracks_.try_emplace({stream, path});
     if (added) {
         entry->second = trace(replay_->recording->streams[stream], path);
@@ -96,7 +78,7 @@ QRectF ParticleField::stage() const {
     QRectF bounds = standIn_;
     for (std::size_t index = 0; index < replay_->recording->streams.size(); ++index) {
         const Stream& stream = replay_->recording->streams[index];
-        bounds |= trackOf(index, 0).points.boundingRect();
+        bounds |= trackOf(index, 0).points().boundingRect();
         for (const NodeIndex end : {stream.from, stream.to}) {
             const Node* node = end < 0 ? nullptr : diagram_->find(replay_->fabric->nodes[end].id);
             bounds |= node != nullptr ? node->rect : QRectF();
@@ -124,7 +106,7 @@ void ParticleField::addBeat(std::vector<Particle>& particles, std::size_t index,
     }
     const Track& track = trackOf(index, 0);
     for (const double behind : {0.0, 0.04, 0.08}) {
-        if (track.points.size() >= 2) {
+        if (track.length() > 0) {
             particles.push_back({track.at(std::clamp(along * 1.08 - behind, 0.0, 1.0)), stream.kind, stream.rail});
         }
     }
@@ -159,7 +141,7 @@ std::vector<Particle> ParticleField::at(double progress) const {
             }
             const Track& track = trackOf(
                 index, static_cast<std::size_t>(noise(index, slot, 2) * static_cast<double>(stream.paths.size())));
-            if (track.points.size() >= 2) {
+            if (track.length() > 0) {
                 particles.push_back({track.at((now - sent) / crossingSeconds), stream.kind, stream.rail});
             }
         }
@@ -167,37 +149,11 @@ std::vector<Particle> ParticleField::at(double progress) const {
     return particles;
 }
 
-int ParticleField::bucketAt(double progress) {
-    return std::min(static_cast<int>(progress * buckets), buckets - 1);
-}
-
-std::vector<float> ParticleField::wireLoads(int bucket) const {
-    const double width = replay_->recording->duration.seconds() / buckets;
-    const std::vector<float> loads = replay_->recording->trace.loadBetween(bucket * width, (bucket + 1) * width);
-    IdTable<LinkId, float> byLink;
-    for (LinkIndex link = 0; link < std::ssize(replay_->fabric->links); ++link) {
-        // In steps too fine to see, so that a steady run does not redraw the canvas.
-        const float load = std::round(std::max(loads[2 * link], loads[2 * link + 1]) * 64) / 64;
-        if (load > 0) {
-            byLink.obtain(replay_->fabric->links[link].id) = load;
-        }
-    }
-    std::vector<float> byWire(diagram_->wires.size());
-    for (std::size_t wire = 0; wire < byWire.size() && !byLink.empty(); ++wire) {
-        for (const LinkId link : diagram_->wires[wire].links) {
-            if (const float* load = byLink.find(link)) {
-                byWire[wire] = std::max(byWire[wire], *load);
-            }
-        }
-    }
-    return byWire;
-}
-
 std::vector<QPolygonF> ParticleField::standInLinks() const {
     std::vector<QPolygonF> lines;
     for (std::size_t index = 0; index < replay_->recording->streams.size(); ++index) {
         if (replay_->recording->streams[index].from < 0) {
-            lines.push_back(trackOf(index, 0).points);
+            lines.push_back(trackOf(index, 0).points());
         }
     }
     return lines;

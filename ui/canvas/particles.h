@@ -4,6 +4,7 @@
 
 #include "ui/canvas/playback.h"
 #include "ui/diagram/diagram.h"
+#include "ui/diagram/track.h"
 
 namespace railyard {
 
@@ -20,10 +21,6 @@ public:
 
     /// A pure function of the position in the run, so scrubbing back shows the same picture.
     std::vector<Particle> at(double progress) const;
-    /// For each wire, the load of its busiest link and direction, in one of at most 2,000 buckets of time.
-    std::vector<float> wireLoads(int bucket) const;
-    static int bucketAt(double progress);
-
     /// The part of the diagram that the traffic touches.
     QRectF stage() const;
     /// Where to draw the gateway of a design that has none; else null.
@@ -31,13 +28,6 @@ public:
     std::vector<QPolygonF> standInLinks() const;
 
 private:
-    struct Track {
-        QPolygonF points;
-        std::vector<double> distances; ///< From the start to each point.
-        void append(const QPolygonF& piece);
-        QPointF at(double share) const;
-    };
-
     const Track& trackOf(std::size_t stream, std::size_t path) const;
     Track trace(const Stream& stream, std::size_t path) const;
     /// A tree is pipelined, and all its links are always busy. Its shape shows if one chunk is followed through it.

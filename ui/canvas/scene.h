@@ -1,9 +1,19 @@
-// The diagram of the open document, rebuilt in the background after each change, with its annotations and particles.
+// The diagram of the open document, rebuilt in the background after each change, with its annotations, loads and
+// particles. Meanwhile the edits are drawn over the last diagram.
 #pragma once
 
+#include "ui/canvas/load_meter.h"
 #include "ui/canvas/particles.h"
+#include "ui/diagram/amendments.h"
 #include "ui/diagram/annotations.h"
 #include "ui/document/document.h"
+
+#include <QObject>
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
 
 namespace railyard {
 
@@ -11,33 +21,63 @@ class Scene : public QObject {
     Q_OBJECT
 
 public:
+    /// None is null, or is ever changed, so another thread may paint them.
+    struct Picture {
+        std::shared_ptr<const Diagram> diagram = std::make_shared<const Diagram>();
+        std::shared_ptr<const Annotations> annotations = std::make_shared<const Annotations>();
+        std::shared_ptr<const Amendments> amendments = std::make_shared<const Amendments>();
+    };
+
     Scene(Document& document, Playback& playback);
 
-    const Diagram& diagram() const { return *diagram_; }
-    const Annotations& annotations() const { return annotations_; }
+    const Picture& picture() const { return picture_; }
+    const Diagram& diagram() const { return *picture_.diagram; }
+    const Annotations& annotations() const { return *picture_.annotations; }
+    const Framing& framing() const { return framing_; }
+    const LoadMeter& loads() const { return loads_; }
     /// Null unless a replay is showing.
     const ParticleField* particles() const { return playback_->isShowing() ? &*particles_ : nullptr; }
     bool showsQueues() const { return playback_->isShowing() && playback_->replay()->replicas; }
+
+    // These know of the edits that the diagram has not caught up with.
+    const Node* find(DeviceId id) const;
+    const Node* nodeAt(QPointF point, double margin = 0) const;
+    std::vector<const Node*> nodesIn(const QRectF& area) const;
+    std::vector<NoteBox> notes() const { return picture_.amendments->notesOver(diagram()); }
+    QRectF boundsOf(const Selection& selection) const;
+    /// The device, or all of the tile that it is folded into.
+    std::set<DeviceId> devicesAt(const Node& node) const;
+    /// The nearest node in a direction from `from`, if that is selected, or else from the selection; with none, the
+    /// nearest to `middle`.
+    const Node* nodeBeyond(DeviceId from, const Selection& selection, QPointF direction, QPointF middle) const;
+    /// The nearest to the present one in which the selection can be seen.
+    Framing framingFor(const Selection& selection) const;
+
     /// What is worth looking at: the whole diagram, or during inference the replicas and the way to them.
     QRectF bounds() const;
-    /// Whether it shows the design as it is now, with its analysis.
-    bool isCurrent() const { return !document_->isChecking() && !drawing_.isRunning() && !annotating_.isRunning(); }
+    /// Whether the diagram is of the design as it is now; and whether its analysis and loads are too.
+    bool isDrawn() const { return !document_->isCompiling() && !drawing_.isRunning(); }
+    bool isCurrent() const {
+        return isDrawn() && !document_->checking().isRunning() && !annotating_.isRunning() && !loads_.isRunning();
+    }
 
 Q_SIGNALS:
     void changed();
 
 private:
+    void designChanged();
     void redraw();
     void reannotate();
-    void show(std::shared_ptr<const Diagram> diagram, Annotations annotations);
+    void show(Picture picture, Framing framing);
     void resetParticles();
 
     Document* document_;
     Playback* playback_;
-    std::shared_ptr<const Diagram> diagram_ = std::make_shared<const Diagram>();
-    Annotations annotations_;
+    Picture picture_;
+    Framing framing_;
+    Touched touched_;
     std::optional<ParticleField> particles_;
-    QTimer patience_;
+    LoadMeter loads_;
     Job drawing_;
     Job annotating_;
 };

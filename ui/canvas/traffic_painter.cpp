@@ -1,9 +1,9 @@
 #include "ui/canvas/traffic_painter.h"
 
 #include "ui/diagram/node_painter.h"
+#include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
-#include <QCoreApplication>
 #include <QPainter>
 #include <QPixmapCache>
 #include <QRadialGradient>
@@ -13,10 +13,6 @@ namespace {
 
 constexpr int mostQueueBars = 8;
 
-QString tr(const char* text) {
-    return QCoreApplication::translate("Traffic", text);
-}
-
 QColor colourOf(StreamKind kind, int rail = -1) {
     if (kind == StreamKind::Collective) {
         return theme().rail(rail);
@@ -24,9 +20,10 @@ QColor colourOf(StreamKind kind, int rail = -1) {
     return kind == StreamKind::Request ? theme().warning : theme().accent;
 }
 
-/// A white core in a glow, drawn once for each colour and size.
+/// A core in a glow, drawn once for each colour and size.
 QPixmap spriteOf(const QColor& colour, int radius, double pixelRatio) {
-    const QString key = QString("particle %1 %2 %3").arg(colour.rgb()).arg(radius).arg(pixelRatio);
+    const QString key =
+        QString("particle %1 %2 %3 %4").arg(theme().text.rgb()).arg(colour.rgb()).arg(radius).arg(pixelRatio);
     QPixmap sprite;
     if (QPixmapCache::find(key, &sprite)) {
         return sprite;
@@ -34,9 +31,9 @@ QPixmap spriteOf(const QColor& colour, int radius, double pixelRatio) {
     sprite = QPixmap(QSize(2 * radius, 2 * radius) * pixelRatio);
     sprite.setDevicePixelRatio(pixelRatio);
     sprite.fill(Qt::transparent);
+    const QColor core = theme().shade == Shade::Dark ? QColor(Qt::white) : colour.darker(150);
     QRadialGradient glow(radius, radius, radius);
-    glow.setStops(
-        {{0, Qt::white}, {0.28, Qt::white}, {0.42, colour}, {0.56, faded(colour, 0.45)}, {1, faded(colour, 0)}});
+    glow.setStops({{0, core}, {0.28, core}, {0.42, colour}, {0.56, faded(colour, 0.45)}, {1, faded(colour, 0)}});
     QPainter(&sprite).fillRect(0, 0, 2 * radius, 2 * radius, glow);
     QPixmapCache::insert(key, sprite);
     return sprite;
@@ -71,8 +68,9 @@ void paintReplica(QPainter& painter, const QRectF& column, double serverBottom, 
 void paintReplicaLegend(QPainter& painter, const View& view) {
     painter.setFont(interfaceFont(12));
     QPointF at = view.viewport.bottomLeft() + QPointF(16, -14);
-    for (const auto& [kind, text] : {std::pair(StreamKind::Request, tr("requests, and the queue under each replica")),
-                                     std::pair(StreamKind::Reply, tr("tokens, and the batch running in it"))}) {
+    for (const auto& [kind, text] :
+         {std::pair(StreamKind::Request, Words::tr("requests, and the queue under each replica")),
+          std::pair(StreamKind::Reply, Words::tr("tokens, and the batch running in it"))}) {
         painter.setPen(Qt::NoPen);
         painter.setBrush(colourOf(kind));
         painter.drawEllipse(at + QPointF(4, -4.5), 4, 4);
@@ -84,26 +82,31 @@ void paintReplicaLegend(QPainter& painter, const View& view) {
 
 } // namespace
 
-void paintStandInGateway(QPainter& painter, const ParticleField& field, const View& view) {
-    if (field.standInGateway().isNull()) {
+void paintStandInGateway(QPainter& painter, const QRectF& gateway, const std::vector<QPolygonF>& links,
+                         const View& view) {
+    if (gateway.isNull()) {
         return;
     }
     painter.setPen(QPen(faded(theme().wire, 0.45), 1));
-    for (const QPolygonF& line : field.standInLinks()) {
+    for (const QPolygonF& line : links) {
         painter.drawPolyline(view.toPixels(line));
     }
-    const QRectF rect = view.toPixels(field.standInGateway());
+    const QRectF rect = view.toPixels(gateway);
     painter.setPen(QPen(theme().good, 1, Qt::DashLine));
     painter.setBrush(theme().card);
     painter.drawRoundedRect(rect, 6, 6);
     painter.setPen(theme().text);
-    drawFitted(painter, rect.adjusted(4, 0, -4, 0), {tr("unlimited gateway"), tr("gateway")}, 12);
+    drawFitted(painter, rect.adjusted(4, 0, -4, 0), {Words::tr("unlimited gateway"), Words::tr("gateway")}, 12);
 }
 
 void paintParticles(QPainter& painter, const std::vector<Particle>& particles, const View& view) {
     const int radius = qRound(view.between(8, 4, 11));
     std::map<QRgb, QPixmap> sprites;
+    const QRectF visible = view.visible();
     for (const Particle& particle : particles) {
+        if (!visible.contains(particle.position)) {
+            continue;
+        }
         const QColor colour = colourOf(particle.kind, particle.rail);
         const int size = particle.kind == StreamKind::Reply ? radius * 3 / 4 : radius;
         QPixmap& sprite = sprites[colour.rgb()];

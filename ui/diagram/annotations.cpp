@@ -4,8 +4,6 @@
 #include "core/fabric/structure.h"
 #include "ui/theme/text.h"
 
-#include <QCoreApplication>
-
 namespace railyard {
 namespace {
 
@@ -14,7 +12,7 @@ std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubs
     for (const Node& node : diagram.nodes) {
         if (node.tier >= 1 && diagram.arrangement != Diagram::Circle) {
             const QRectF& own = node.bank >= 0 ? diagram.blocks[node.bank].rect : node.rect;
-            const QRectF& rect = node.unit >= 0 ? diagram.frames[node.unit].rect : own;
+            const QRectF& rect = node.unit >= 0 && node.tile < 0 ? diagram.frames[node.unit].rect : own;
             QRectF& leftmost = rows[node.tier];
             leftmost = leftmost.isNull() || rect.left() < leftmost.left() ? rect : leftmost;
         }
@@ -25,7 +23,7 @@ std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubs
         Annotations::Tier label{{left, row.top()}, toQt(tierName(tier)).remove(" switch").toUpper()};
         if (const auto ratio = std::ranges::find(ratios.tiers, tier, &TierRatio::tier); ratio != ratios.tiers.end()) {
             const auto cutOff = std::ranges::count(ratio->switches, Bandwidth(), &SwitchRatio::up);
-            label.label += cutOff > 0 ? QCoreApplication::translate("Annotations", " · %1 without uplinks").arg(cutOff)
+            label.label += cutOff > 0 ? Words::tr(" · %1 without uplinks").arg(cutOff)
                                       : " " + toQt(formatRatio(ratio->worst().ratio()));
             label.oversubscribed = ratio->worst().up < ratio->worst().down;
         }
@@ -119,6 +117,9 @@ std::vector<QRectF> outline(const Diagram& diagram, const std::set<DeviceId>& si
 } // namespace
 
 Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysis& analysis) {
+    if (diagram.arrangement == Diagram::Neighbours) {
+        return {};
+    }
     const NetworkAnalysis& network = analysis.networks[fabric.indexOf(diagram.network)];
     if (network.role != diagram.network) {
         return {};
@@ -143,21 +144,14 @@ Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysi
     if (annotations.cutOutlines.empty() && annotations.cutGroups.empty()) {
         return annotations;
     }
-    std::set<LinkId> crossing;
     for (const LinkIndex link : cut.crossing) {
-        crossing.insert(fabric.links[link].id);
+        if (const Diagram::Place* place = diagram.places.find(fabric.links[link].id);
+            place != nullptr && place->wire >= 0) {
+            annotations.wireIsCut[place->wire] = true;
+        }
     }
-    for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
-        const Wire& wire = diagram.wires[i];
-        annotations.wireIsCut[i] = wire.shape != Wire::Bus && std::ranges::any_of(wire.links, [&](LinkId link) {
-                                       return crossing.contains(link);
-                                   });
-    }
-    const char* label = cut.exact() ? QT_TRANSLATE_NOOP("Annotations", "narrowest cut: %1")
-                                    : QT_TRANSLATE_NOOP("Annotations", "narrowest cut found: %1");
-    annotations.cutLabel =
-        QCoreApplication::translate("Annotations", label).arg(toQt(describeLinks(fabric, cut.crossing)));
-
+    annotations.cutLabel = (cut.exact() ? Words::tr("narrowest cut: %1") : Words::tr("narrowest cut found: %1"))
+                               .arg(toQt(describeLinks(fabric, cut.crossing)));
     const bool single = annotations.cutOutlines.size() == 1 && annotations.cutGroups.empty();
     annotations.cutFoot = {single ? annotations.cutOutlines.front().center().x() : diagram.bounds.center().x(),
                            diagram.bounds.bottom()};

@@ -2,8 +2,6 @@
 #include "ui/diagram/shape_layouts.h"
 #include "ui/theme/text.h"
 
-#include <QCoreApplication>
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -167,10 +165,10 @@ std::vector<UnitLayout> layOutInBanks(const Cast& cast) {
         for (Node* node : members[pod]) {
             node->pod = static_cast<int>(cast.diagram.blocks.size());
         }
-        cast.diagram.blocks.push_back(
-            {.kind = Block::Pod,
-             .rect = {plan.pods.corner(pod), plan.pods.cell},
-             .captions = captionsOf(QCoreApplication::translate("Layout", "Pod %1").arg(pod + 1), members[pod])});
+        cast.diagram.blocks.push_back({.kind = Block::Pod,
+                                       .rect = {plan.pods.corner(pod), plan.pods.cell},
+                                       .captions = captionsOf(Words::tr("Pod %1").arg(pod + 1), members[pod]),
+                                       .member = members[pod].empty() ? DeviceId() : members[pod].front()->id});
     }
     const double width = plan.pods.size().width();
     for (const auto& [key, byPlane] : banks) {

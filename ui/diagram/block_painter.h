@@ -20,11 +20,15 @@ private:
     std::vector<QRectF> taken_;
 };
 
-/// Whether servers are too small to draw, so that units and groups stand for them.
-inline bool isFolded(const View& view) {
-    return view.scale < 0.06;
-}
+/// The smallest thing that is drawn by itself. Ports are a matter of each device's size.
+enum class Detail { Pods, Units, Devices };
+Detail detailOf(const Diagram& diagram, const View& view);
 
+/// Text on a ground of its own.
+void paintPlate(QPainter& painter, const QRectF& rect, const QString& text, const QColor& colour);
+/// Folds, and the pods or units that are too small to show their insides. They go over the wires.
+void paintTiles(QPainter& painter, const Diagram& diagram, const Selection& selection, const View& view,
+                LabelSpace& space);
 void paintBlocks(QPainter& painter, const Diagram& diagram, const View& view);
 void paintCaptions(QPainter& painter, const Diagram& diagram, const View& view, LabelSpace& space);
 void paintBundleLabels(QPainter& painter, const Diagram& diagram, const View& view, LabelSpace& space);

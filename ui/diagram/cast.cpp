@@ -7,9 +7,9 @@
 
 namespace railyard {
 
-Cast::Cast(Diagram& drawn, const Design& current, const Fabric& compiled)
-    : diagram(drawn), design(current), fabric(compiled), network(compiled.networks[compiled.indexOf(drawn.network)]),
-      nodes(compiled.nodes.size()) {
+Cast::Cast(Diagram& drawn, const Fabric& compiled, const std::set<Fold>& folded)
+    : diagram(drawn), design(drawn.design), fabric(compiled), folds(folded),
+      network(compiled.networks[compiled.indexOf(drawn.network)]), nodes(compiled.nodes.size()) {
     for (Node& node : diagram.nodes) {
         if (const NodeIndex index = fabric.indexOf(node.id); index >= 0) {
             nodes[index] = &node;
@@ -47,11 +47,11 @@ QStringList captionsOf(const QString& title, const std::vector<Node*>& members) 
         servers += node->kind == PartKind::Server ? 1 : 0;
         gpus += node->gpus;
     }
-    const QString withServers = title + " · " + toQt(counted(servers, "server"));
+    const QString withServers = title + " · " + countOf(servers, Noun::Server);
     if (gpus == 0) {
         return {withServers, title};
     }
-    const QString withGpus = " · " + toQt(counted(gpus, "GPU"));
+    const QString withGpus = " · " + countOf(gpus, Noun::Gpu);
     return {withServers + withGpus, title + withGpus, title};
 }
 

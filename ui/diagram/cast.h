@@ -12,7 +12,7 @@ constexpr double canvasAspect = 1.9;
 constexpr double naturalWidth = 1100;
 
 struct Cast {
-    Cast(Diagram& drawn, const Design& current, const Fabric& compiled);
+    Cast(Diagram& drawn, const Fabric& compiled, const std::set<Fold>& folded);
 
     /// Without those that have since been deleted.
     std::vector<Node*> present(const std::vector<NodeIndex>& indices) const;
@@ -24,6 +24,7 @@ struct Cast {
     Diagram& diagram;
     const Design& design;
     const Fabric& fabric;
+    const std::set<Fold>& folds;
     const Network& network;   ///< The one that is laid out.
     std::vector<Node*> nodes; ///< Null for a device that is not drawn.
 };

@@ -1,7 +1,7 @@
 #include "ui/diagram/shape_layouts.h"
 #include "ui/diagram/wiring.h"
+#include "ui/theme/text.h"
 
-#include <QCoreApplication>
 #include <QLineF>
 
 #include <algorithm>
@@ -22,10 +22,6 @@ constexpr std::size_t mostChords = 3000;
 constexpr int localColour = 2;
 constexpr int globalColour = 0;
 
-QString tr(const char* text) {
-    return QCoreApplication::translate("Layout", text);
-}
-
 /// Clockwise from the top.
 QPointF polar(double radius, double angle) {
     return {radius * std::sin(angle), -radius * std::cos(angle)};
@@ -43,7 +39,6 @@ QPolygonF bend(QPointF from, QPointF control, QPointF to, int segments = 16) {
 struct Group {
     std::vector<const Unit*> units;
     std::vector<NodeIndex> spines;
-    QPointF gate; ///< The middle of its inner edge.
 };
 
 class Circle {
@@ -82,7 +77,7 @@ public:
 
     void place() {
         for (int index = 0; index < std::ssize(groups_); ++index) {
-            Group& group = groups_[index];
+            const Group& group = groups_[index];
             const double middle = index * sweep_;
             const auto angleAt = [&](double share) { return middle + (share - 0.5) * sweep_ * filled_; };
             std::vector<Node*> members;
@@ -111,7 +106,7 @@ public:
             }
 
             constexpr int segments = 12;
-            Block block{.kind = Block::Group, .captions = captionsOf(tr("Group %1").arg(index + 1), members)};
+            Block block{.kind = Block::Group, .captions = captionsOf(Words::tr("Group %1").arg(index + 1), members)};
             for (int i = 0; i <= segments; ++i) {
                 block.outline.append(polar(radius_ + depth_ + 0.75 * pitch, angleAt(1.0 * i / segments)));
                 block.outline.prepend(polar(inner_ - 0.55 * pitch, angleAt(1.0 * i / segments)));
@@ -120,8 +115,8 @@ public:
             block.captions = {block.captions.back(), QString::number(index + 1)};
             block.captionRay = {polar(radius_ + depth_ + 0.75 * pitch, middle),
                                 polar(radius_ + depth_ + 2 * pitch, middle)};
+            block.member = members.empty() ? DeviceId() : members.front()->id;
             diagram_.blocks.push_back(std::move(block));
-            group.gate = polar(inner_, middle);
         }
     }
 
@@ -132,7 +127,7 @@ public:
             const Node* a = diagram_.find(link.a.device);
             const Node* z = diagram_.find(link.z.device);
             if (link.network != diagram_.network || a == nullptr || z == nullptr || a->pod < 0 || z->pod < 0 ||
-                a == z) {
+                a == z || diagram_.places.find(link.id) != nullptr) {
                 continue;
             }
             if (a->tier > 0 && z->tier > 0) {
@@ -150,7 +145,8 @@ public:
         }
         addChords(local, true);
         addChords(global, false);
-        diagram_.legend = {{-1, tr("to a server")}, {localColour, tr("local")}, {globalColour, tr("global")}};
+        diagram_.legend = {
+            {-1, Words::tr("to a server")}, {localColour, Words::tr("local")}, {globalColour, Words::tr("global")}};
     }
 
 private:
@@ -158,7 +154,11 @@ private:
     void addChords(const std::vector<const Link*>& links, bool local) {
         for (int run = 0;; run = std::max(1, 2 * run)) {
             std::map<std::pair<int, int>, Bundle> bundles;
-            const auto keyOf = [&](DeviceId id) { return run == 0 ? id.value : diagram_.find(id)->pod / run * run; };
+            const auto keyOf = [&](DeviceId id) {
+                const Node& node = *diagram_.find(id);
+                return run > 0 ? node.pod / run * run
+                               : (node.tile < 0 ? id : diagram_.tiles[node.tile].members.front()).value;
+            };
             for (auto link = links.begin(); link != links.end() && bundles.size() <= mostChords; ++link) {
                 const int a = keyOf((*link)->a.device);
                 const int z = keyOf((*link)->z.device);
@@ -169,7 +169,7 @@ private:
             }
             for (const auto& [ends, members] : bundles) {
                 const auto pointOf = [&](int key) {
-                    return run == 0 ? diagram_.find({key})->rect.center() : groups_[key].gate;
+                    return run == 0 ? diagram_.find({key})->rect.center() : polar(inner_, key * sweep_);
                 };
                 QLineF chord(pointOf(ends.first), pointOf(ends.second));
                 if (ends.first == ends.second) {
@@ -202,9 +202,11 @@ private:
 } // namespace
 
 void layOutOnCircle(const Cast& cast) {
-    Circle circle(cast);
-    circle.place();
-    circle.wire();
+    Circle(cast).place();
+}
+
+void wireCircle(const Cast& cast) {
+    Circle(cast).wire();
 }
 
 } // namespace railyard

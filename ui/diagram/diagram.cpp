@@ -4,13 +4,22 @@
 #include "core/model/ports.h"
 #include "ui/diagram/labels.h"
 #include "ui/diagram/layout.h"
+#include "ui/diagram/neighbour_layout.h"
+#include "ui/diagram/note_boxes.h"
 #include "ui/diagram/wiring.h"
 #include "ui/theme/text.h"
 
 #include <QLineF>
 
+#include <cmath>
+
 namespace railyard {
 namespace {
+
+QRectF around(QPointF point, double reach) {
+    const double side = std::max(0.0, reach);
+    return {point - QPointF(side, side), QSizeF(2 * side, 2 * side)};
+}
 
 double distanceToSegment(QPointF point, QPointF from, QPointF to) {
     const QPointF along = to - from;
@@ -61,7 +70,7 @@ void underlineDomains(Diagram& diagram, const Design& design) {
     const Node* previous = nullptr;
     for (const Node& node : diagram.nodes) {
         const int domain = design.device(node.id).domain;
-        if (domain == 0 || diagram.network != NetworkRole::Gpu) {
+        if (domain == 0 || node.tile >= 0 || diagram.network != NetworkRole::Gpu) {
             continue;
         }
         const QLineF line = QLineF(node.rect.bottomLeft(), node.rect.bottomRight()).translated(0, 4);
@@ -75,7 +84,11 @@ void underlineDomains(Diagram& diagram, const Design& design) {
     }
 }
 
-Node describe(const Design& design, const Fabric& fabric, const Network& network, const Device& device) {
+} // namespace
+
+Node describeDevice(const Design& design, const Fabric& fabric, NetworkRole shown, DeviceId id) {
+    const Network& network = fabric.networks[fabric.indexOf(shown)];
+    const Device& device = design.device(id);
     const Part& part = design.partOf(device.id);
     Node node{.id = device.id, .kind = part.kind, .name = toQt(device.name), .health = device.health};
     if (const NodeIndex index = fabric.indexOf(device.id); index >= 0 && !network.neighbours(index).empty()) {
@@ -103,7 +116,14 @@ Node describe(const Design& design, const Fabric& fabric, const Network& network
     return node;
 }
 
-} // namespace
+void Selection::add(const Selection& more) {
+    devices.insert(more.devices.begin(), more.devices.end());
+    links.insert(more.links.begin(), more.links.end());
+    notes.insert(more.notes.begin(), more.notes.end());
+    for (const auto& [server, gpu] : more.gpus) {
+        gpus[server] = gpu;
+    }
+}
 
 QRectF Node::nicRect(int slot) const {
     const double pitch = std::min(9.0, (rect.width() - 8) / static_cast<double>(std::max<std::size_t>(1, nics.size())));
@@ -122,18 +142,38 @@ QRectF Node::gpuRect(int gpu) const {
             cell};
 }
 
+QRectF Node::portRect(int port, int count) const {
+    const QRectF area =
+        rect.adjusted(rect.height() * 0.12, rect.height() * 0.42, -rect.height() * 0.12, -rect.height() * 0.1);
+    // In two or more rows, filled downwards as on a faceplate, with cells about half as wide again as high.
+    const int rows =
+        count <= 8 ? 1
+                   : static_cast<int>(std::exp2(
+                         std::max(1.0, std::round(std::log2(std::sqrt(count * 1.5 * area.height() / area.width()))))));
+    const int columns = (count + rows - 1) / rows;
+    const int column = port / rows;
+    const QSizeF cell(area.width() / columns, area.height() / rows);
+    return {area.topLeft() + QPointF(column * cell.width(), port % rows * cell.height()), cell};
+}
+
+const Tile* Diagram::tileAt(QPointF point) const {
+    const auto found = std::ranges::find_if(tiles, [&](const Tile& tile) { return tile.rect.contains(point); });
+    return found == tiles.end() ? nullptr : &*found;
+}
+
 const Node* Diagram::find(DeviceId id) const {
     const auto found = std::ranges::lower_bound(nodes, id, {}, &Node::id);
     return found != nodes.end() && found->id == id ? &*found : nullptr;
 }
 
-const Node* Diagram::nodeAt(QPointF point, double margin) const {
+const Node* Diagram::nodeAt(QPointF point, double margin, const std::set<DeviceId>& except) const {
     const Node* nearest = nullptr;
     double least = margin;
-    for (const Node& node : nodes) {
+    for (const int index : nodeIndex.meeting(around(point, margin))) {
+        const Node& node = nodes[index];
         const double across = std::max({node.rect.left() - point.x(), point.x() - node.rect.right(), 0.0});
         const double down = std::max({node.rect.top() - point.y(), point.y() - node.rect.bottom(), 0.0});
-        if (std::max(across, down) <= least) {
+        if (std::max(across, down) <= least && !except.contains(node.id)) {
             least = std::max(across, down);
             nearest = &node;
         }
@@ -144,7 +184,10 @@ const Node* Diagram::nodeAt(QPointF point, double margin) const {
 const Wire* Diagram::wireAt(QPointF point, double reach) const {
     const Wire* nearest = nullptr;
     double least = reach;
-    for (const Wire& wire : wires) {
+    std::vector<int> near = wireIndex.meeting(around(point, reach));
+    near.insert(near.end(), curveList.begin(), curveList.end());
+    for (const int index : near) {
+        const Wire& wire = wires[index];
         if (!wire.bounds.adjusted(-reach, -reach, reach, reach).contains(point)) {
             continue;
         }
@@ -169,6 +212,9 @@ QPolygonF Diagram::pathOf(LinkId link, DeviceId from) const {
     if (place == nullptr) {
         return {};
     }
+    if (place->wire < 0) {
+        return QList<QPointF>{find(place->start)->rect.center()};
+    }
     QPolygonF path = wires[place->wire].points + wires[place->wire].onward;
     if (place->start != from) {
         std::ranges::reverse(path);
@@ -176,9 +222,12 @@ QPolygonF Diagram::pathOf(LinkId link, DeviceId from) const {
     return path;
 }
 
-Diagram buildDiagram(const Design& design, const Fabric& fabric, NetworkRole network, const std::stop_token& stop) {
-    const Network& shown = fabric.networks[fabric.indexOf(network)];
-    Diagram diagram{.network = shown.role, .arrangement = arrangementFor(shown)};
+Diagram buildDiagram(const Design& design, const Fabric& fabric, const Framing& framing, const std::stop_token& stop) {
+    if (design.devices().find(framing.focus) != nullptr) {
+        return drawNeighbours(design, fabric, framing);
+    }
+    const Network& shown = fabric.networks[fabric.indexOf(framing.network)];
+    Diagram diagram{.network = shown.role, .arrangement = arrangementFor(shown), .design = design};
     // Requests must be seen to arrive. Otherwise a front end is drawn too only where it leaves the picture legible.
     diagram.showsFrontEnd =
         shown.role == NetworkRole::Gpu && (!fabric.networks[fabric.indexOf(NetworkRole::Storage)].gateways.empty() ||
@@ -187,28 +236,62 @@ Diagram buildDiagram(const Design& design, const Fabric& fabric, NetworkRole net
     for (const Device& device : design.devices()) {
         throwIfStopped(stop);
         if (isShown(diagram, design, device.id)) {
-            diagram.nodes.push_back(describe(design, fabric, shown, device));
+            diagram.nodes.push_back(describeDevice(design, fabric, shown.role, device.id));
         }
     }
     addLabels(diagram);
     diagram.rails = shown.structure.rails;
-    const std::vector<UnitLayout> units = layOut(diagram, design, fabric);
+    const std::vector<UnitLayout> units = layOut(diagram, fabric, framing.folds);
     underlineDomains(diagram, design);
     throwIfStopped(stop);
-    addWires(diagram, design, units);
-    for (const Node& node : diagram.nodes) {
-        diagram.bounds |= node.rect;
+    addWires(diagram, units, stop);
+    for (const Note& note : design.notes()) {
+        if (const std::optional<NoteBox> box = boxOf(note, diagram)) {
+            diagram.notes.push_back(*box);
+        }
     }
-    for (const Frame& frame : diagram.frames) {
-        diagram.bounds |= frame.rect;
-    }
-    for (const Block& block : diagram.blocks) {
-        diagram.bounds |= block.rect;
-    }
-    for (const Wire& wire : diagram.wires) {
-        diagram.bounds |= wire.bounds;
-    }
+    throwIfStopped(stop);
+    indexDiagram(diagram);
     return diagram;
+}
+
+void indexDiagram(Diagram& diagram) {
+    const auto enclose = [&](const auto& items) {
+        for (const auto& item : items) {
+            diagram.bounds |= item.rect;
+        }
+    };
+    enclose(diagram.nodes);
+    enclose(diagram.frames);
+    enclose(diagram.blocks);
+    enclose(diagram.notes);
+    std::vector<std::pair<QRectF, int>> places;
+    for (int index = 0; index < std::ssize(diagram.nodes); ++index) {
+        const Node& node = diagram.nodes[index];
+        if (node.tile >= 0) {
+            continue;
+        }
+        places.emplace_back(node.rect, index);
+        const bool inUnit =
+            node.unit >= 0 && diagram.arrangement != Diagram::Grid &&
+            (diagram.arrangement == Diagram::Circle || diagram.frames[node.unit].rect.intersects(node.rect));
+        if (node.health < 1 || !inUnit) {
+            diagram.landmarks.push_back(index);
+        }
+    }
+    diagram.nodeIndex = PlaceIndex(places);
+    places.clear();
+    for (int index = 0; index < std::ssize(diagram.wires); ++index) {
+        const Wire& wire = diagram.wires[index];
+        diagram.bounds |= wire.bounds;
+        diagram.speeds.insert(wire.speed);
+        if (wire.shape == Wire::Curve) {
+            diagram.curveList.push_back(index);
+        } else {
+            places.emplace_back(wire.bounds, index);
+        }
+    }
+    diagram.wireIndex = PlaceIndex(places);
 }
 
 QPolygonF curveBetween(QPointF from, QPointF to) {

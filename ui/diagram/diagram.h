@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/fabric/fabric.h"
+#include "ui/diagram/place_index.h"
 
 #include <QLineF>
 #include <QPolygonF>
@@ -16,9 +17,30 @@ struct Selection {
     std::set<DeviceId> devices;
     std::set<LinkId> links;
     std::map<DeviceId, int> gpus; ///< Of a selected server, the GPU that was pointed at.
+    std::set<NoteId> notes;
 
-    bool empty() const { return devices.empty() && links.empty(); }
+    bool empty() const { return devices.empty() && links.empty() && notes.empty(); }
     bool operator==(const Selection&) const = default;
+    void add(const Selection& more);
+};
+
+/// Something that is drawn as one tile. A unit or pod is known by a device in it, since edits renumber them.
+struct Fold {
+    enum Kind { Unit, Pod, Group };
+    Kind kind = Unit;
+    DeviceId member;
+    NoteId group;
+
+    auto operator<=>(const Fold&) const = default;
+};
+
+/// What of a design is to be drawn.
+struct Framing {
+    NetworkRole network = NetworkRole::Gpu;
+    std::set<Fold> folds;
+    DeviceId focus; ///< If there is one, only it and its neighbours are drawn.
+
+    bool operator==(const Framing&) const = default;
 };
 
 enum class SlotState : std::uint8_t { Empty, Free, Linked };
@@ -35,6 +57,7 @@ struct Node {
     int unit = -1;
     int pod = -1;  ///< The block of its pod, group or slice.
     int bank = -1; ///< The block that its links are bundled at.
+    int tile = -1; ///< The one that it is folded into, and whose rectangle it has.
     int gpus = 0;
     bool isStorage = false;
     std::vector<SlotState> nics; ///< The slots for the network that is laid out.
@@ -44,6 +67,8 @@ struct Node {
 
     QRectF nicRect(int slot) const;
     QRectF gpuRect(int gpu) const;
+    /// Of a switch, among `count` ports.
+    QRectF portRect(int port, int count) const;
     /// Where a server's GPUs are drawn.
     QRectF gpuArea() const { return rect.adjusted(7, 17, -7, -35); }
 };
@@ -62,6 +87,9 @@ struct Wire {
     std::array<DeviceId, 2> ends; ///< Those of its first link.
     bool endsInJunction = false;
     bool failed = false;
+    NetworkRole network = NetworkRole::Gpu;
+    Bandwidth speed;        ///< Of its slowest link.
+    bool withinPod = false; ///< Hidden while a pod is drawn as a whole.
     std::vector<LinkId> links;
     QString label; ///< Of a bundle: "256 × 400G".
     QPointF labelAt;
@@ -72,6 +100,9 @@ struct Frame {
     QRectF rect;
     QStringList captions; ///< Ever shorter forms.
     double roomBelow = 1e9;
+    DeviceId member;
+    int rails = 0;
+    bool isFolded = false;
 };
 
 /// A pod or slice, a bank of one tier's switches, or a dragonfly's group.
@@ -84,13 +115,31 @@ struct Block {
     QPolygonF outline;    ///< Of a group.
     QLineF captionRay;    ///< Of a group: from its edge, outwards.
     QPolygonF lead;       ///< Of a bank: the way that its uplinks take out of a grid of pods.
+    DeviceId member;      ///< Of a pod or group.
+    bool isFolded = false;
+};
+
+struct Tile {
+    Fold fold;
+    QRectF rect;
+    QStringList captions; ///< Ever shorter forms.
+    std::vector<DeviceId> members;
+    double health = 1; ///< The least of its members'.
+};
+
+struct NoteBox {
+    NoteId id;
+    NoteKind kind = NoteKind::Text;
+    QRectF rect;
+    QString text;
 };
 
 struct Diagram {
-    enum Arrangement { Rows, Banks, Circle, Grid };
+    enum Arrangement { Rows, Banks, Circle, Grid, Neighbours };
 
     struct Place {
-        int wire = 0;
+        int wire = 0; ///< -1 for a link inside a tile.
+
         DeviceId start; ///< The link's end at the wire's first point.
     };
 
@@ -98,6 +147,8 @@ struct Diagram {
     std::vector<Wire> wires;
     std::vector<Frame> frames; ///< By unit; one with no servers or leaves left is null.
     std::vector<Block> blocks;
+    std::vector<Tile> tiles;
+    std::vector<NoteBox> notes;
     std::vector<QLineF> domains;                 ///< Under servers that share NVLink.
     std::vector<std::pair<int, QString>> legend; ///< What the rails' colours mean, where there are no rails.
     NetworkRole network = NetworkRole::Gpu;      ///< The one that is laid out.
@@ -107,18 +158,35 @@ struct Diagram {
     QRectF bounds;
     int curves = 0;
     int rails = 0;
+    std::set<Bandwidth> speeds;
+    Design design; ///< As it was drawn.
 
-    bool shows(NetworkRole role) const { return role == network || (showsFrontEnd && role == NetworkRole::Storage); }
+    // What lets a frame cost no more than what is in view.
+    PlaceIndex nodeIndex;
+    PlaceIndex wireIndex; ///< Of all but the curves.
+    std::vector<int> curveList;
+    std::vector<int> landmarks; ///< The nodes that show even when units are drawn as wholes.
+
+    bool shows(NetworkRole role) const {
+        return role == network || arrangement == Neighbours || (showsFrontEnd && role == NetworkRole::Storage);
+    }
     const Node* find(DeviceId id) const;
-    const Node* nodeAt(QPointF point, double margin = 0) const;
+    /// Passes over those in `except`.
+    const Node* nodeAt(QPointF point, double margin = 0, const std::set<DeviceId>& except = {}) const;
+    const Tile* tileAt(QPointF point) const;
     const Wire* wireAt(QPointF point, double reach) const;
-    /// The line that traffic follows along a link, from the given end.
+    /// The line that traffic follows along a link, from the given end. Inside a tile it is one point.
     QPolygonF pathOf(LinkId link, DeviceId from) const;
 };
 
 /// `fabric` gives the structure, and may be older than `design`: what it does not know is drawn loose.
-Diagram buildDiagram(const Design& design, const Fabric& fabric, NetworkRole network = NetworkRole::Gpu,
+Diagram buildDiagram(const Design& design, const Fabric& fabric, const Framing& framing = {},
                      const std::stop_token& stop = {});
+
+/// A device as it is drawn, but for its place.
+Node describeDevice(const Design& design, const Fabric& fabric, NetworkRole network, DeviceId id);
+/// Once all is in place: fills in the bounds and the indices.
+void indexDiagram(Diagram& diagram);
 
 /// An S-shaped line that leaves and arrives vertically.
 QPolygonF curveBetween(QPointF from, QPointF to);

@@ -1,7 +1,6 @@
 #include "ui/diagram/shape_layouts.h"
 #include "ui/diagram/wiring.h"
-
-#include <QCoreApplication>
+#include "ui/theme/text.h"
 
 #include <algorithm>
 #include <array>
@@ -17,15 +16,14 @@ constexpr double margin = 28;
 /// Of each dimension, among the rails' colours. None is near the amber of the cut.
 constexpr std::array colours = {0, 4, 2};
 
-QString tr(const char* text) {
-    return QCoreApplication::translate("Layout", text);
-}
-
 int sideOf(const Grid& grid, int dimension) {
     return dimension < std::ssize(grid.sides) ? grid.sides[dimension] : 1;
 }
 
-void placeChips(const Cast& cast, const Grid& grid) {
+} // namespace
+
+void layOutOnGrid(const Cast& cast) {
+    const Grid& grid = *cast.network.structure.grid;
     const int slices = sideOf(grid, 2);
     const QSizeF slice(sideOf(grid, 0) * pitch.width() + 2 * margin, sideOf(grid, 1) * pitch.height() + 2 * margin);
     const QSizeF step =
@@ -42,11 +40,11 @@ void placeChips(const Cast& cast, const Grid& grid) {
         return QPointF(z % across * step.width(), row * step.height());
     };
     for (int z = 0; z < slices; ++z) {
-        cast.diagram.blocks.push_back({.kind = Block::Pod,
-                                       .rect = {cornerOf(z), slice},
-                                       .captions = slices == 1
-                                                       ? QStringList{QString::fromStdString(grid.title())}
-                                                       : QStringList{tr("Slice z = %1").arg(z), tr("z = %1").arg(z)}});
+        cast.diagram.blocks.push_back(
+            {.kind = Block::Pod,
+             .rect = {cornerOf(z), slice},
+             .captions = slices == 1 ? QStringList{QString::fromStdString(grid.title())}
+                                     : QStringList{Words::tr("Slice z = %1").arg(z), Words::tr("z = %1").arg(z)}});
     }
     for (const NodeIndex chip : cast.network.servers) {
         if (Node* node = cast.nodes[chip]) {
@@ -59,15 +57,13 @@ void placeChips(const Cast& cast, const Grid& grid) {
             cast.place(*node, rect);
             node->pod = along(2);
             node->showsNics = false;
+            cast.diagram.blocks[node->pod].member = node->id;
         }
     }
 }
 
-} // namespace
-
-void layOutOnGrid(const Cast& cast) {
+void wireGrid(const Cast& cast) {
     const Grid& grid = *cast.network.structure.grid;
-    placeChips(cast, grid);
     // Where a link's mark ends, from the chip that it leaves upwards. Links between slices are always marks.
     constexpr std::array reach = {QPointF(pitch.width() * 0.58, 0), QPointF(0, pitch.height() * 0.58),
                                   QPointF(44, -54)};
@@ -77,7 +73,7 @@ void layOutOnGrid(const Cast& cast) {
         auto [from, to] = link.ends;
         const int dimension = grid.dimensionBetween(grid.place[from], grid.place[to]);
         if (dimension < 0 || cast.design.links().find(link.id) == nullptr || cast.nodes[from] == nullptr ||
-            cast.nodes[to] == nullptr) {
+            cast.nodes[to] == nullptr || cast.diagram.places.find(link.id) != nullptr) {
             continue;
         }
         // A side of 2 has two links between the same chips, and the second is the one that wraps.
@@ -95,7 +91,7 @@ void layOutOnGrid(const Cast& cast) {
         }
         addWire(cast.diagram, std::move(wire), {{link.id, cast.nodes[from]->id}});
     }
-    cast.diagram.legend = {{colours[0], "x"}, {colours[1], "y"}, {colours[2], tr("z, to the next slice")}};
+    cast.diagram.legend = {{colours[0], "x"}, {colours[1], "y"}, {colours[2], Words::tr("z, to the next slice")}};
     cast.diagram.legend.resize(grid.sides.size());
 }
 

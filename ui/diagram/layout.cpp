@@ -1,9 +1,8 @@
 #include "ui/diagram/layout.h"
 
+#include "ui/diagram/folding.h"
 #include "ui/diagram/shape_layouts.h"
 #include "ui/theme/text.h"
-
-#include <QCoreApplication>
 
 #include <cmath>
 
@@ -71,10 +70,19 @@ public:
     std::vector<UnitLayout> placeUnits() {
         const Structure& structure = cast_.network.structure;
         const int columns = chooseColumns(structure);
+        const std::set<int> folded = foldedUnits(cast_);
         std::vector<UnitLayout> layouts;
         double left = 0;
         for (const Unit& unit : structure.units) {
             layouts.push_back(addUnit(cast_, unit, columns, {left, 0}));
+            if (folded.contains(static_cast<int>(layouts.size()) - 1)) {
+                // In a row, the others close up.
+                QRectF& frame = diagram_.frames.back().rect;
+                frame.setSize(metrics::tile);
+                units_ |= layouts.back().frame = frame;
+                left += frame.width() + unitGap;
+                continue;
+            }
             left += unitSize(static_cast<int>(cast_.present(unit.servers).size()),
                              static_cast<int>(cast_.present(unit.leaves).size()), columns)
                         .width() +
@@ -211,24 +219,35 @@ private:
 } // namespace
 
 UnitLayout addUnit(const Cast& cast, const Unit& unit, int columns, QPointF origin) {
-    const auto tr = [](const char* text) { return QCoreApplication::translate("Layout", text); };
+
     const std::vector<Node*> servers = cast.present(unit.servers);
     const std::vector<Node*> leaves = cast.present(unit.leaves);
     UnitLayout layout = servers.empty() && leaves.empty() ? UnitLayout() : layOutUnit(servers, leaves, columns, origin);
-    QString title = leaves.empty() ? tr("No leaf") : tr("Unit %1").arg(cast.diagram.frames.size() + 1);
+    QString title = leaves.empty() ? Words::tr("No leaf") : Words::tr("Unit %1").arg(cast.diagram.frames.size() + 1);
     if (!servers.empty() && std::ranges::all_of(servers, &Node::isStorage)) {
-        title = tr("Storage");
+        title = Words::tr("Storage");
     }
-    cast.diagram.frames.push_back({layout.frame, captionsOf(title, servers)});
+    const std::vector<Node*>& members = leaves.empty() ? servers : leaves;
+    cast.diagram.frames.push_back(
+        {.rect = layout.frame,
+         .captions = captionsOf(title, servers),
+         .member = members.empty() ? DeviceId() : members.front()->id,
+         .rails = static_cast<int>(std::ranges::count_if(leaves, [](const Node* leaf) { return leaf->rail >= 0; }))});
     return layout;
 }
 
-std::vector<UnitLayout> layOut(Diagram& diagram, const Design& design, const Fabric& fabric) {
-    const Cast cast(diagram, design, fabric);
+std::vector<UnitLayout> layOut(Diagram& diagram, const Fabric& fabric, const std::set<Fold>& folds) {
+    const Cast cast(diagram, fabric, folds);
     Layout layout(cast);
     std::vector<UnitLayout> units = layout.placeNetwork();
     layout.placeLoose();
     layout.placeOtherNetworks();
+    applyFolds(cast);
+    if (diagram.arrangement == Diagram::Circle) {
+        wireCircle(cast);
+    } else if (diagram.arrangement == Diagram::Grid) {
+        wireGrid(cast);
+    }
     return units;
 }
 

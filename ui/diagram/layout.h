@@ -7,6 +7,6 @@
 namespace railyard {
 
 /// Gives every node of the diagram its rectangle, and adds the units' frames. What the user placed stays there.
-std::vector<UnitLayout> layOut(Diagram& diagram, const Design& design, const Fabric& fabric);
+std::vector<UnitLayout> layOut(Diagram& diagram, const Fabric& fabric, const std::set<Fold>& folds);
 
 } // namespace railyard

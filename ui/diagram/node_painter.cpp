@@ -1,5 +1,7 @@
 #include "ui/diagram/node_painter.h"
 
+#include "core/model/ports.h"
+#include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
 #include <QFontMetricsF>
@@ -11,6 +13,15 @@ namespace railyard {
 namespace {
 
 constexpr int leastTextPixels = 9;
+
+/// Corners that are too small to see are left square, which is many times quicker.
+void paintChip(QPainter& painter, const QRectF& rect, double radius) {
+    if (radius < 1.4 && painter.pen().style() == Qt::NoPen) {
+        painter.fillRect(rect, painter.brush().color());
+    } else {
+        painter.drawRoundedRect(rect, radius, radius);
+    }
+}
 
 void paintDrives(QPainter& painter, const QRectF& area) {
     constexpr int drives = 3;
@@ -35,7 +46,7 @@ void paintGpus(QPainter& painter, const Node& node, const View& view, int marked
         const QRectF place = view.toPixels(node.gpuRect(gpu));
         const double gap = place.width() * 0.1;
         painter.setBrush(gpu == marked ? theme().text : theme().gpu);
-        painter.drawRoundedRect(place.adjusted(gap, gap * 1.3, -gap, -gap * 1.3), 1.5 * view.scale, 1.5 * view.scale);
+        paintChip(painter, place.adjusted(gap, gap * 1.3, -gap, -gap * 1.3), 1.5 * view.scale);
     }
 }
 
@@ -47,7 +58,49 @@ void paintNics(QPainter& painter, const Node& node, const View& view) {
         const QColor colour = theme().rail(node.nics.size() > 1 && node.firstSlot == 0 && node.gpus > 0 ? slot : -1);
         painter.setBrush(state == SlotState::Empty ? theme().canvas
                                                    : faded(colour, state == SlotState::Linked ? 1 : 0.6));
-        painter.drawRoundedRect(view.toPixels(node.nicRect(slot)), view.scale, view.scale);
+        paintChip(painter, view.toPixels(node.nicRect(slot)), view.scale);
+    }
+}
+
+/// Each NIC's index, and along its cable the port that it goes to.
+void paintNicLabels(QPainter& painter, const Design& design, const Node& node, const View& view) {
+    const std::vector<LinkId> links = linksBySlot(design, node.id);
+    for (int slot = 0; slot < std::ssize(node.nics); ++slot) {
+        const QRectF nic = view.toPixels(node.nicRect(slot));
+        const int pixels = qRound(std::min(nic.width() * 0.8, 14 * view.magnification));
+        painter.setPen(node.nics[slot] == SlotState::Empty ? theme().muted : theme().canvas);
+        drawFitted(painter, nic, {QString::number(slot)}, pixels);
+        if (const LinkId link = links[node.firstSlot + slot]) {
+            painter.save();
+            painter.translate(nic.center().x(), nic.top() - 3);
+            painter.rotate(-90);
+            painter.setPen(theme().muted);
+            drawFitted(painter, {0, -pixels - 4.0, 15 * view.scale, pixels + 3.0},
+                       {toQt(design.link(link).endOpposite(node.id).port)}, pixels, Qt::AlignLeft | Qt::AlignVCenter);
+            painter.restore();
+        }
+    }
+}
+
+/// A cell for each port, in the colour of its link's rail.
+void paintPorts(QPainter& painter, const Diagram& diagram, const Node& node, const View& view) {
+    const std::vector<PortUse> ports = listPorts(diagram.design, node.id);
+    const int count = static_cast<int>(ports.size());
+    for (int port = 0; port < count; ++port) {
+        QRectF cell = view.toPixels(node.portRect(port, count));
+        const double gap = std::clamp(cell.height() * 0.08, 0.5, 2.0);
+        cell.adjust(gap, gap, -gap, -gap);
+        QColor colour = faded(theme().border, 0.55);
+        if (const Link* link = diagram.design.links().find(ports[port].link)) {
+            const Node* peer = diagram.find(link->endOpposite(node.id).device);
+            const int rail =
+                peer != nullptr && peer->tier > node.tier ? -1 : std::max(node.rail, peer != nullptr ? peer->rail : -1);
+            colour = link->health == 1 ? theme().rail(rail) : (link->health == 0 ? theme().error : theme().warning);
+        }
+        painter.fillRect(cell, colour);
+        painter.setPen(ports[port].link ? theme().canvas : theme().muted);
+        drawFitted(painter, cell.adjusted(1, 0, -1, 0), {toQt(ports[port].name)},
+                   qRound(std::min(cell.height() * 0.6, 13 * view.magnification)));
     }
 }
 
@@ -61,7 +114,8 @@ QColor outlineOf(const Node& node, bool selected) {
     if (node.kind == PartKind::Gateway || node.kind == PartKind::Outside) {
         return theme().good;
     }
-    return node.rail >= 0 ? theme().rail(node.rail) : theme().border.lighter(node.kind == PartKind::Server ? 100 : 135);
+    return node.rail >= 0 ? theme().rail(node.rail)
+                          : (node.kind == PartKind::Server ? theme().border : faded(theme().muted, 0.55));
 }
 
 } // namespace
@@ -86,12 +140,23 @@ void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms,
     }
 }
 
-void paintNode(QPainter& painter, const Node& node, const View& view, bool selected, int markedGpu) {
+bool showsPorts(const Node& node, const View& view) {
+    return !node.ports.isEmpty() && node.rect.width() * view.scale >= 140 * view.magnification &&
+           node.rect.height() * view.scale >= 66 * view.magnification;
+}
+
+void paintNode(QPainter& painter, const Diagram& diagram, const Node& node, const View& view, bool selected,
+               int markedGpu) {
     const QRectF rect = view.toPixels(node.rect);
-    if (rect.width() < 7) {
-        const bool plainServer = node.kind == PartKind::Server && !selected && node.health == 1;
-        painter.fillRect(rect, plainServer ? faded(node.isStorage ? theme().accent : theme().gpu, 0.7)
-                                           : outlineOf(node, selected));
+    if (rect.width() < 16 && !selected) {
+        // Too small for an outline, and there may be thousands.
+        const bool plainServer = node.kind == PartKind::Server && node.health == 1;
+        painter.fillRect(rect, plainServer ? faded(node.isStorage ? theme().accent : theme().gpu, 0.6)
+                                           : outlineOf(node, false));
+        return;
+    }
+    if (rect.width() < 16) {
+        painter.fillRect(rect.adjusted(-1, -1, 1, 1), theme().accent);
         return;
     }
     const double radius = std::min(view.between(6, 1.5, 10), rect.height() / 3);
@@ -110,18 +175,27 @@ void paintNode(QPainter& painter, const Node& node, const View& view, bool selec
         } else {
             paintGpus(painter, node, view, markedGpu);
         }
-        if (rect.width() >= 14 && node.showsNics) {
+        if (rect.width() >= 24 && node.showsNics) {
             paintNics(painter, node, view);
         }
+        if (node.showsNics && !node.nics.empty() && node.nicRect(0).width() * view.scale >= 12 * view.magnification &&
+            view.scale >= 2.4 * view.magnification) {
+            paintNicLabels(painter, diagram.design, node, view);
+        }
         label.setTop(view.toPixels(node.gpuArea()).bottom() + 2 * view.scale);
-        textSize = view.between(11.5, leastTextPixels, 14);
+        textSize = view.between(11.5, leastTextPixels, 18);
+    } else if (showsPorts(node, view)) {
+        paintPorts(painter, diagram, node, view);
+        label.setHeight(rect.height() * 0.42);
+        forms.prepend(node.name + "  " + node.ports);
+        textSize = std::min(label.height() * 0.5, 18 * view.magnification);
     } else if (node.tier != 1 && !node.ports.isEmpty() &&
                QFontMetricsF(interfaceFont(qRound(12 * view.magnification)))
                        .horizontalAdvance(node.name + "  " + node.ports) < label.width()) {
         forms.prepend(node.name + "  " + node.ports);
     }
     painter.setPen(theme().text);
-    drawFitted(painter, label, forms, std::max(leastTextPixels, qRound(textSize)));
+    drawFitted(painter, label, view.hasWords ? forms : QStringList(), std::max(leastTextPixels, qRound(textSize)));
     painter.setOpacity(1);
 }
 

@@ -9,7 +9,11 @@ class QPainter;
 namespace railyard {
 
 /// `markedGpu` is -1 for none.
-void paintNode(QPainter& painter, const Node& node, const View& view, bool selected, int markedGpu);
+void paintNode(QPainter& painter, const Diagram& diagram, const Node& node, const View& view, bool selected,
+               int markedGpu);
+
+/// Whether a switch is drawn large enough to show each port.
+bool showsPorts(const Node& node, const View& view);
 
 /// Draws the first of `forms` that fits in `rect`, at `pixels` or down to the least size that can be read. Draws
 /// nothing if none does, so labels never overlap.

@@ -2,9 +2,11 @@
 
 #include "ui/diagram/block_painter.h"
 #include "ui/diagram/node_painter.h"
+#include "ui/diagram/note_painter.h"
+#include "ui/diagram/wire_painter.h"
+#include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
-#include <QCoreApplication>
 #include <QFontMetricsF>
 #include <QPainter>
 
@@ -13,121 +15,43 @@
 namespace railyard {
 namespace {
 
-QString tr(const char* text) {
-    return QCoreApplication::translate("Legend", text);
-}
-
 QFont annotationFont(const View& view, QFont::Weight weight = QFont::Normal) {
     return interfaceFont(qRound(12 * view.magnification), weight);
 }
 
-/// The wires that a selection brings out. Empty if it brings out none, or nearly all.
-std::vector<bool> wiresOf(const Diagram& diagram, const Appearance& appearance) {
-    const Selection& selection = appearance.selection;
-    if (selection.empty()) {
-        return {};
-    }
-    std::vector<bool> chosen(diagram.wires.size());
-    for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
-        const Wire& wire = diagram.wires[i];
-        if (!appearance.path.empty()) {
-            chosen[i] = std::ranges::any_of(wire.links, [&](LinkId id) { return appearance.path.contains(id); });
-            continue;
+void paintNodes(QPainter& painter, const Diagram& diagram, const Selection& selection, const View& view,
+                const std::set<DeviceId>& covered) {
+    const Detail detail = detailOf(diagram, view);
+    const auto paint = [&](const Node& node) {
+        const bool selected = selection.devices.contains(node.id);
+        if (node.tile < 0 && view.shows(node.rect) && !covered.contains(node.id)) {
+            paintNode(painter, diagram, node, view, selected,
+                      selected && selection.gpus.contains(node.id) && selection.devices.size() <= 2
+                          ? selection.gpus.at(node.id)
+                          : -1);
         }
-        const auto hasDevice = [&](DeviceId id) { return selection.devices.contains(id); };
-        chosen[i] = wire.shape == Wire::Bus
-                        ? hasDevice(wire.leaf)
-                        : std::ranges::any_of(wire.ends, hasDevice) ||
-                              std::ranges::any_of(wire.links, [&](LinkId id) { return selection.links.contains(id); });
+    };
+    if (detail == Detail::Devices) {
+        for (const int index : diagram.nodeIndex.meeting(view.visible())) {
+            paint(diagram.nodes[index]);
+        }
+        return;
     }
-    return std::ranges::count(chosen, true) == 0 ? std::vector<bool>() : chosen;
-}
-
-struct Stroke {
-    QColor colour;
-    double opacity = 1;
-    double width = 1;
-};
-
-Stroke strokeOf(const Diagram& diagram, std::size_t index, const Annotations& annotations, const Appearance& appearance,
-                const View& view) {
-    const Wire& wire = diagram.wires[index];
-    Stroke stroke{theme().rail(wire.rail), 1, view.between(3, 1, 4)};
-    if (wire.shape != Wire::Bus) {
-        // The more curves there are, the fainter each one, so that together they shade and do not blot.
-        stroke.opacity = wire.shape == Wire::Stub ? 0.3 : std::clamp(4.4 / std::sqrt(diagram.curves), 0.1, 0.85);
-        stroke.width = view.magnification;
-    }
-    if (wire.shape == Wire::Spoke || wire.shape == Wire::Wrap) {
-        stroke = {stroke.colour, 0.75, view.between(3, 0.9, 3)};
-    } else if (wire.shape == Wire::Curve && diagram.arrangement == Diagram::Banks) {
-        stroke.width *= std::clamp(std::log2(static_cast<double>(wire.links.size())) / 2 - 1.5, 1.0, 4.0);
-        // Bundles that share a gutter add up; those between banks stand alone.
-        stroke.opacity =
-            diagram.find(wire.ends[0])->unit < 0 && diagram.find(wire.ends[1])->unit < 0 ? 0.7 : stroke.opacity;
-    }
-    if (wire.failed) {
-        return {theme().error, std::min(0.6, stroke.opacity * 1.5), stroke.width};
-    }
-    if (appearance.colourBy == ColourBy::Load) {
-        const double load = appearance.wireLoads.empty() ? 0 : appearance.wireLoads[index];
-        stroke.colour = theme().load(load);
-        stroke.opacity = wire.shape == Wire::Bus
-                             ? 0.85
-                             : std::min(1.0, stroke.opacity * (1.5 + load * (wire.shape == Wire::Stub ? -0.4 : 0.8)));
-    } else if (appearance.colourBy == ColourBy::Cut) {
-        const bool cut = index < annotations.wireIsCut.size() && annotations.wireIsCut[index];
-        stroke.colour = cut ? theme().warning : theme().wire;
-        stroke.opacity = cut ? std::min(1.0, 0.3 + 2 * stroke.opacity) : 0.3 * stroke.opacity;
-    }
-    return stroke;
-}
-
-void paintWire(QPainter& painter, const Wire& wire, const Stroke& stroke, const View& view) {
-    const bool dashed = wire.failed && wire.shape != Wire::Stub;
-    painter.setPen(QPen(faded(stroke.colour, stroke.opacity), stroke.width, dashed ? Qt::DotLine : Qt::SolidLine,
-                        Qt::RoundCap, Qt::RoundJoin));
-    const QPolygonF points = view.toPixels(wire.points);
-    painter.drawPolyline(points);
-    if (wire.shape == Wire::Wrap) {
-        const QPolygonF onward = view.toPixels(wire.onward);
-        painter.drawPolyline(onward);
-        painter.setBrush(theme().canvas);
-        for (const QPointF& mark : {points.back(), onward.front()}) {
-            if (view.scale > 0.2) {
-                painter.drawEllipse(mark, 5 * view.scale, 5 * view.scale);
-            }
+    for (const int index : diagram.landmarks) {
+        const Node& node = diagram.nodes[index];
+        if (node.health < 1) {
+            // A fault must be found from afar.
+            const QColor& colour = node.health == 0 ? theme().error : theme().warning;
+            painter.fillRect(view.toPixels(node.rect).adjusted(-2, -2, 2, 2), colour);
+        }
+        if (detail == Detail::Units || node.pod < 0) {
+            paint(node);
         }
     }
-    if ((wire.shape == Wire::Stub && view.scale > 0.55) || wire.endsInJunction) {
-        const double radius = wire.endsInJunction ? view.between(4.5, 1.2, 6) : view.between(2.6, 1, 4);
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(faded(stroke.colour, std::min(1.0, stroke.opacity * (wire.endsInJunction ? 1 : 3.4))));
-        painter.drawEllipse(points.back(), radius, radius);
-    }
-}
-
-void paintWires(QPainter& painter, const Diagram& diagram, const Annotations& annotations, const Appearance& appearance,
-                const View& view) {
-    const std::vector<bool> chosen = wiresOf(diagram, appearance);
-    for (std::size_t i = 0; i < diagram.wires.size(); ++i) {
-        const Wire& wire = diagram.wires[i];
-        const bool tooSmall = wire.shape != Wire::Curve &&
-                              view.scale < (wire.shape == Wire::Stub || wire.shape == Wire::Wrap ? 0.16 : 0.06);
-        if (tooSmall || !view.shows(wire.bounds)) {
-            continue;
+    for (const DeviceId id : selection.devices) {
+        if (const Node* node = diagram.find(id)) {
+            paint(*node);
         }
-        Stroke stroke = strokeOf(diagram, i, annotations, appearance, view);
-        if (!chosen.empty()) {
-            stroke.opacity = chosen[i]
-                                 ? std::min(1.0, stroke.opacity * 3)
-                                 : stroke.opacity * (wire.shape == Wire::Bus && appearance.path.empty() ? 0.55 : 0.3);
-            if (chosen[i] && wire.shape != Wire::Bus &&
-                (!appearance.path.empty() || appearance.selection.links.contains(wire.links.front()))) {
-                stroke.width *= 2;
-            }
-        }
-        paintWire(painter, wire, stroke, view);
     }
 }
 
@@ -194,23 +118,19 @@ QRectF cutLabelRect(const Annotations& annotations, const View& view) {
 }
 
 void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& annotations,
-                  const Appearance& appearance, const View& view) {
+                  const Appearance& appearance, const View& view, const Amendments& amendments) {
     painter.setRenderHint(QPainter::Antialiasing);
-    paintBlocks(painter, diagram, view);
-    paintWires(painter, diagram, annotations, appearance, view);
     const Selection& selection = appearance.selection;
-    for (const Node& node : diagram.nodes) {
-        const bool selected = selection.devices.contains(node.id);
-        const bool folded =
-            isFolded(view) && node.unit >= 0 && diagram.arrangement != Diagram::Grid && node.health == 1 && !selected;
-        if (!folded && view.shows(node.rect)) {
-            paintNode(painter, node, view, selected,
-                      selected && selection.gpus.contains(node.id) && selection.devices.size() <= 2
-                          ? selection.gpus.at(node.id)
-                          : -1);
-        }
-    }
+    const std::vector<NoteBox> notes = amendments.notesOver(diagram);
     LabelSpace space;
+    paintBlocks(painter, diagram, view);
+    paintRegions(painter, notes, selection, view);
+    paintWires(painter, diagram, annotations, appearance, view, amendments.wires);
+    paintWires(painter, amendments.drawn, {}, {.colourBy = appearance.colourBy}, view, {});
+    paintTiles(painter, diagram, selection, view, space);
+    paintNodes(painter, diagram, selection, view, amendments.devices);
+    paintNodes(painter, amendments.drawn, selection, view, {});
+    paintNotes(painter, notes, selection, view, space);
     if (appearance.showsCut()) {
         paintCut(painter, annotations, view);
         space.claim(cutLabelRect(annotations, view));
@@ -222,59 +142,16 @@ void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& 
     paintBundleLabels(painter, diagram, view, space);
 }
 
-void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, QPointF topRight, double magnification) {
-    std::vector<std::pair<QColor, QString>> keys;
-    QString title;
-    if (colourBy == ColourBy::Rail && !diagram.legend.empty()) {
-        title = tr("Links");
-        for (const auto& [colour, text] : diagram.legend) {
-            keys.emplace_back(theme().rail(colour), text);
-        }
-    } else if (colourBy == ColourBy::Rail) {
-        title = tr("Rail");
-        for (int rail = 0; diagram.rails > 1 && rail < std::min<int>(diagram.rails, theme().rails.size()); ++rail) {
-            keys.emplace_back(theme().rail(rail), QString::number(rail));
-        }
-        if (!diagram.domains.empty()) {
-            keys.emplace_back(theme().text, tr("NVLink domain"));
-        }
-    } else if (colourBy == ColourBy::Load) {
-        title = tr("Link load");
-        for (int percent = 0; percent <= 100; percent += 25) {
-            keys.emplace_back(theme().load(percent / 100.0), QString::number(percent) + "%");
-        }
-    } else {
-        keys = {{theme().warning, tr("crosses the cut")}, {faded(theme().wire, 0.5), tr("stays on one side")}};
-    }
-    if (keys.empty() || diagram.wires.empty()) {
-        return;
-    }
-    const QFontMetricsF metrics(interfaceFont(12));
-    double width = metrics.horizontalAdvance(title) + 16;
-    for (const auto& key : keys) {
-        width += 28 + metrics.horizontalAdvance(key.second);
-    }
-    painter.save();
-    painter.translate(topRight);
-    painter.scale(magnification, magnification);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(faded(theme().canvas, 0.88));
-    painter.drawRoundedRect(QRectF(-width, 0, width, 22), 6, 6);
-    painter.setFont(interfaceFont(12));
-    double x = 8 - width;
-    const auto write = [&](const QString& text) {
-        painter.setPen(theme().muted);
-        painter.drawText(QPointF(x, 15.5), text);
-        x += metrics.horizontalAdvance(text);
-    };
-    write(title);
-    for (const auto& [colour, text] : keys) {
-        painter.setPen(QPen(colour, 4, Qt::SolidLine, Qt::RoundCap));
-        painter.drawLine(QPointF(x + 12, 11), QPointF(x + 22, 11));
-        x += 28;
-        write(text);
-    }
-    painter.restore();
+void paintShapes(QPainter& painter, const Diagram& diagram, const View& view) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    View wordless = view;
+    wordless.hasWords = false;
+    LabelSpace space;
+    space.claim(view.viewport);
+    paintBlocks(painter, diagram, wordless);
+    paintWires(painter, diagram, {}, {}, wordless, {});
+    paintTiles(painter, diagram, {}, wordless, space);
+    paintNodes(painter, diagram, {}, wordless, {});
 }
 
 } // namespace railyard

@@ -1,6 +1,7 @@
 // Paints a diagram. It needs only Qt Gui, and serves both the canvas and exported pictures.
 #pragma once
 
+#include "ui/diagram/amendments.h"
 #include "ui/diagram/annotations.h"
 #include "ui/diagram/view.h"
 
@@ -8,7 +9,7 @@ class QPainter;
 
 namespace railyard {
 
-enum class ColourBy { Rail, Load, Cut };
+enum class ColourBy { Rail, Load, Speed, Network, Cut };
 
 struct Appearance {
     ColourBy colourBy = ColourBy::Rail;
@@ -22,10 +23,10 @@ struct Appearance {
 };
 
 void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& annotations,
-                  const Appearance& appearance, const View& view);
-/// One line high, ending at `topRight`.
-void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, QPointF topRight,
-                 double magnification = 1);
+                  const Appearance& appearance, const View& view, const Amendments& amendments = {});
+/// With no words, for a map or a thumbnail.
+void paintShapes(QPainter& painter, const Diagram& diagram, const View& view);
+
 /// In pixels; null where there is no cut.
 QRectF cutLabelRect(const Annotations& annotations, const View& view);
 

@@ -11,11 +11,13 @@ namespace railyard {
 /// A large Clos: units in a grid for each pod, and each tier above them folded into a bank.
 std::vector<UnitLayout> layOutInBanks(const Cast& cast);
 
-/// A dragonfly: groups on a circle, with their servers outside it. This also adds the network's wires.
+/// A dragonfly: groups on a circle, with their servers outside it.
 void layOutOnCircle(const Cast& cast);
+void wireCircle(const Cast& cast);
 
-/// A torus or mesh: a grid for each slice, with marks where links wrap round. This also adds the network's wires.
+/// A torus or mesh: a grid for each slice, with marks where links wrap round.
 void layOutOnGrid(const Cast& cast);
+void wireGrid(const Cast& cast);
 
 /// Lays one unit out with its frame's corner at `origin`, and adds the frame.
 UnitLayout addUnit(const Cast& cast, const Unit& unit, int columns, QPointF origin);

@@ -10,6 +10,7 @@ namespace metrics {
 constexpr QSizeF server(58, 84);
 constexpr QSizeF leaf(58, 30);
 constexpr QSizeF looseSwitch(116, 34);
+constexpr QSizeF tile(172, 96);
 constexpr double column = 64;
 } // namespace metrics
 

@@ -1,6 +1,7 @@
 // The mapping from a diagram to pixels. Painting is done in pixels, so that text and lines stay readable at any zoom.
 #pragma once
 
+#include <QPolygonF>
 #include <QTransform>
 
 #include <algorithm>
@@ -13,6 +14,7 @@ struct View {
     QRectF viewport;
     /// How much larger than on a screen text and lines may grow.
     double magnification = 1;
+    bool hasWords = true;
 
     QPointF toPixels(QPointF point) const { return point * scale + offset; }
     QRectF toPixels(const QRectF& rect) const { return {toPixels(rect.topLeft()), rect.size() * scale}; }
@@ -20,6 +22,10 @@ struct View {
         return QTransform(scale, 0, 0, scale, offset.x(), offset.y()).map(points);
     }
     QPointF toDiagram(QPointF pixel) const { return (pixel - offset) / scale; }
+    /// What is in view, and a little more, in the diagram's coordinates.
+    QRectF visible() const {
+        return {toDiagram(viewport.topLeft() - QPointF(8, 8)), (viewport.size() + QSizeF(16, 16)) / scale};
+    }
     bool shows(const QRectF& rect) const { return toPixels(rect).adjusted(-8, -8, 8, 8).intersects(viewport); }
     /// A size in pixels that follows the zoom between two bounds.
     double between(double size, double least, double most) const {

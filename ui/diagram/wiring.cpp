@@ -1,5 +1,6 @@
 #include "ui/diagram/wiring.h"
 
+#include "core/base/error.h"
 #include "core/model/ports.h"
 #include "ui/theme/text.h"
 
@@ -35,12 +36,13 @@ QPolygonF archBetween(QPointF from, QPointF to) {
 
 class Wiring {
 public:
-    Wiring(Diagram& diagram, const Design& design, const std::vector<UnitLayout>& units)
-        : diagram_(diagram), design_(design), units_(units) {}
+    Wiring(Diagram& diagram, const std::vector<UnitLayout>& units, std::stop_token stop)
+        : diagram_(diagram), design_(diagram.design), units_(units), stop_(std::move(stop)) {}
 
     void run() {
         std::map<NetworkRole, std::vector<const Link*>> curved;
         for (const Link& link : design_.links()) {
+            throwIfStopped(stop_);
             if (!diagram_.shows(link.network) || diagram_.places.find(link.id) != nullptr) {
                 continue;
             }
@@ -61,12 +63,9 @@ public:
             }
         }
         for (Wire& wire : diagram_.wires) {
-            wire.bounds = (wire.shape == Wire::Wrap ? QPolygonF(wire.points + wire.onward) : wire.points)
-                              .boundingRect()
-                              .adjusted(-1, -1, 1, 1);
-            wire.failed =
-                std::ranges::all_of(wire.links, [&](LinkId id) { return hasFailed(design_, design_.link(id)); });
-            wire.ends = {design_.link(wire.links.front()).a.device, design_.link(wire.links.front()).z.device};
+            finishWire(wire, design_);
+            const int pod = diagram_.find(wire.ends[0])->pod;
+            wire.withinPod = pod >= 0 && pod == diagram_.find(wire.ends[1])->pod;
         }
     }
 
@@ -81,7 +80,8 @@ private:
     bool addStub(const Link& link, const Endpoint& from, const Endpoint& to) {
         const Node& server = *diagram_.find(from.device);
         const Node& leaf = *diagram_.find(to.device);
-        if (server.kind != PartKind::Server || server.unit < 0 || leaf.unit != server.unit) {
+        if (server.kind != PartKind::Server || server.unit < 0 || leaf.unit != server.unit || server.tile >= 0 ||
+            leaf.tile >= 0) {
             return false;
         }
         const UnitLayout& unit = units_[server.unit];
@@ -144,12 +144,12 @@ private:
     QRectF anchorOf(const Endpoint& end, int coarseness) const {
         const Node& node = *diagram_.find(end.device);
         if (coarseness == 0) {
-            const int slot = nicOf(design_, node, end);
-            return slot < 0 ? node.rect
-                            : QRectF(node.nicRect(slot).center().x(), node.rect.top(), 0, node.rect.height());
+            return plugOf(design_, node, end);
         }
         QRectF own = node.bank >= 0 ? diagram_.blocks[node.bank].rect : node.rect;
-        if (node.unit >= 0 && !units_[node.unit].frame.isNull()) {
+        if (node.tile >= 0) {
+            own = node.rect;
+        } else if (node.unit >= 0 && !units_[node.unit].frame.isNull()) {
             own = units_[node.unit].frame;
         } else if (node.pod >= 0 && node.bank < 0 && node.kind == PartKind::Server) {
             own = diagram_.blocks[node.pod].rect;
@@ -161,19 +161,6 @@ private:
         const double height = coarseness < 12 ? 1 : stretch;
         return {std::round(own.center().x() / stretch) * stretch, std::round(own.top() / height) * height, 0,
                 coarseness < 12 ? own.height() : 0};
-    }
-
-    static QPolygonF lineBetween(const QRectF& from, const QRectF& to) {
-        const auto top = [](const QRectF& rect) { return QPointF(rect.center().x(), rect.top()); };
-        const auto bottom = [](const QRectF& rect) { return QPointF(rect.center().x(), rect.bottom()); };
-        if (from.top() > to.bottom()) {
-            return curveBetween(top(from), bottom(to));
-        }
-        if (to.top() > from.bottom()) {
-            return curveBetween(bottom(from), top(to));
-        }
-        const QPointF apart(from == to ? 8 : 0, 0);
-        return archBetween(top(from) - apart, top(to) + apart);
     }
 
     /// The rail that all of a bundle is on, or -1.
@@ -199,6 +186,7 @@ private:
             *diagram_.find(upwards ? members.front().second : link.endOpposite(members.front().second).device);
         QPolygonF lead = node.bank >= 0 ? diagram_.blocks[node.bank].lead : QPolygonF();
         lead = node.unit >= 0 ? units_[node.unit].lead : lead;
+        lead = node.tile >= 0 && diagram_.tiles[node.tile].fold.kind != Fold::Unit ? QPolygonF() : lead;
         const QPointF foot = lead.isEmpty() || lead.back().y() <= upper.bottom()
                                  ? QPointF(lower.center().x(), lower.top())
                                  : lead.back();
@@ -209,13 +197,8 @@ private:
         if (!upwards) {
             std::ranges::reverse(wire.points);
         }
-        const auto isAsFast = [&](const std::pair<LinkId, DeviceId>& member) {
-            return design_.link(member.first).speed == link.speed;
-        };
         if (members.size() > 1 && lead.isEmpty()) {
-            wire.label = toQt(std::ranges::all_of(members, isAsFast)
-                                  ? formatNumber(members.size()) + " × " + formatSpeed(link.speed)
-                                  : counted(members.size(), "link"));
+            wire.label = labelOf(design_, members);
             wire.labelAt = curve[curve.size() / 2];
             wire.labelRoom = std::min(foot.y() - upper.bottom(), std::max(lower.width(), upper.width() * 0.2));
         }
@@ -229,6 +212,7 @@ private:
         const auto rectOf = [](const Key& key) { return QRectF(key[0], key[1], key[2], key[3]); };
         std::map<std::pair<Key, Key>, Bundle> bundles;
         for (const Link* link : links) {
+            throwIfStopped(stop_);
             const Key a = keyOf(anchorOf(link->a, coarseness));
             const Key z = keyOf(anchorOf(link->z, coarseness));
             bundles[std::minmax(a, z)].emplace_back(link->id, a <= z ? link->a.device : link->z.device);
@@ -237,8 +221,10 @@ private:
             }
         }
         for (const auto& [ends, members] : bundles) {
+            const Link& first = design_.link(members.front().first);
+            const bool atTile = diagram_.find(first.a.device)->tile >= 0 || diagram_.find(first.z.device)->tile >= 0;
             addWire(diagram_,
-                    coarseness == 1
+                    coarseness == 1 || (coarseness == 0 && atTile)
                         ? bundleBetween(rectOf(ends.first), rectOf(ends.second), members)
                         : Wire{.points = lineBetween(rectOf(ends.first), rectOf(ends.second)), .rail = railOf(members)},
                     members);
@@ -250,6 +236,7 @@ private:
     Diagram& diagram_;
     const Design& design_;
     const std::vector<UnitLayout>& units_;
+    std::stop_token stop_;
     std::map<DeviceId, std::map<int, std::vector<std::size_t>>> stubs_; ///< By leaf and row.
 };
 
@@ -263,8 +250,47 @@ void addWire(Diagram& diagram, Wire wire, const Bundle& bundle) {
     diagram.wires.push_back(std::move(wire));
 }
 
-void addWires(Diagram& diagram, const Design& design, const std::vector<UnitLayout>& units) {
-    Wiring(diagram, design, units).run();
+void addWires(Diagram& diagram, const std::vector<UnitLayout>& units, const std::stop_token& stop) {
+    Wiring(diagram, units, stop).run();
+}
+
+void finishWire(Wire& wire, const Design& design) {
+    const Link& first = design.link(wire.links.front());
+    wire.bounds = (wire.shape == Wire::Wrap ? QPolygonF(wire.points + wire.onward) : wire.points)
+                      .boundingRect()
+                      .adjusted(-1, -1, 1, 1);
+    wire.failed = std::ranges::all_of(wire.links, [&](LinkId id) { return hasFailed(design, design.link(id)); });
+    wire.ends = {first.a.device, first.z.device};
+    wire.network = first.network;
+    wire.speed = first.speed;
+    for (const LinkId id : wire.links) {
+        wire.speed = std::min(wire.speed, design.link(id).speed);
+    }
+}
+
+QPolygonF lineBetween(const QRectF& from, const QRectF& to) {
+    const auto top = [](const QRectF& rect) { return QPointF(rect.center().x(), rect.top()); };
+    const auto bottom = [](const QRectF& rect) { return QPointF(rect.center().x(), rect.bottom()); };
+    if (from.top() > to.bottom()) {
+        return curveBetween(top(from), bottom(to));
+    }
+    if (to.top() > from.bottom()) {
+        return curveBetween(bottom(from), top(to));
+    }
+    const QPointF apart(from == to ? 8 : 0, 0);
+    return archBetween(top(from) - apart, top(to) + apart);
+}
+
+QRectF plugOf(const Design& design, const Node& node, const Endpoint& end) {
+    const int slot = node.tile < 0 ? nicOf(design, node, end) : -1;
+    return slot < 0 ? node.rect : QRectF(node.nicRect(slot).center().x(), node.rect.top(), 0, node.rect.height());
+}
+
+QString labelOf(const Design& design, const Bundle& bundle) {
+    const Bandwidth speed = design.link(bundle.front().first).speed;
+    const bool alike =
+        std::ranges::all_of(bundle, [&](const auto& member) { return design.link(member.first).speed == speed; });
+    return alike ? toQt(formatNumber(bundle.size()) + " × " + formatSpeed(speed)) : countOf(bundle.size(), Noun::Link);
 }
 
 } // namespace railyard

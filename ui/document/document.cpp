@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "ui/theme/text.h"
 
+#include <QUndoCommand>
+
 namespace railyard {
 
 /// The one kind of undo step. Nothing else changes the design.
@@ -13,15 +15,20 @@ public:
 
     void redo() override {
         edit_.apply(document_.design_);
-        document_.changed(edit_.kind());
+        announce();
     }
 
     void undo() override {
         edit_.revert(document_.design_);
-        document_.changed(edit_.kind());
+        announce();
     }
 
 private:
+    void announce() {
+        Q_EMIT document_.edited(edit_);
+        document_.changed(edit_.kind());
+    }
+
     Document& document_;
     Edit edit_;
 };
@@ -46,7 +53,7 @@ void Document::replace(Design design, bool isSaved) {
     // The old results' ids mean other devices now.
     clearResults();
     select({});
-    showNetwork(NetworkRole::Gpu);
+    setFraming({});
     Q_EMIT replaced();
     changed(EditKind::Wiring);
     Q_EMIT analysisChanged();
@@ -79,6 +86,7 @@ QString Document::refusalOf(const Editor& editor) const {
 void Document::select(Selection selection) {
     std::erase_if(selection.devices, [&](DeviceId id) { return design_.devices().find(id) == nullptr; });
     std::erase_if(selection.links, [&](LinkId id) { return design_.links().find(id) == nullptr; });
+    std::erase_if(selection.notes, [&](NoteId id) { return design_.notes().find(id) == nullptr; });
     std::erase_if(selection.gpus, [&](const auto& gpu) { return !selection.devices.contains(gpu.first); });
     if (selection != selection_) {
         selection_ = std::move(selection);
@@ -92,8 +100,18 @@ void Document::setCatalog(Catalog catalog) {
 }
 
 void Document::showNetwork(NetworkRole network) {
-    if (std::exchange(network_, network) != network) {
+    if (network != framing_.network) {
+        setFraming({.network = network});
+    }
+}
+
+void Document::setFraming(Framing framing) {
+    const Framing old = std::exchange(framing_, std::move(framing));
+    if (old.network != framing_.network) {
         Q_EMIT networkChanged();
+    }
+    if (old != framing_) {
+        Q_EMIT framingChanged();
     }
 }
 
@@ -103,6 +121,9 @@ void Document::changed(EditKind kind) {
         recompile();
     }
     select(selection_);
+    if (framing_.focus && design_.devices().find(framing_.focus) == nullptr) {
+        setFraming({framing_.network, framing_.folds});
+    }
     Q_EMIT designChanged(kind);
 }
 
@@ -110,15 +131,15 @@ void Document::recompile() {
     checking_.cancel();
     compiling_.start(
         [design = design_, same = wiringChanged_ ? nullptr : fabric_](const std::stop_token& stop) {
-            return std::make_shared<const Fabric>(same ? same->relabelled(design) : compileFabric(design, stop));
+            return shareLarge(same ? same->relabelled(design) : compileFabric(design, stop));
         },
         [this](std::shared_ptr<const Fabric> compiled) {
             fabric_ = std::move(compiled);
             wiringChanged_ = false;
-            showNetwork(fabric_->networks[fabric_->indexOf(network_)].role);
+            showNetwork(fabric_->networks[fabric_->indexOf(network())].role);
             checking_.start(
                 [fabric = fabric_](const std::stop_token& stop) {
-                    return std::make_shared<const Checked>(Checked{fabric, analyse(*fabric, stop)});
+                    return shareLarge(Checked{fabric, analyse(*fabric, stop)});
                 },
                 [this](std::shared_ptr<const Checked> result) {
                     checked_ = std::move(result);

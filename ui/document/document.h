@@ -6,6 +6,7 @@
 #include "ui/diagram/diagram.h"
 #include "ui/document/job.h"
 
+#include <QObject>
 #include <QUndoStack>
 
 namespace railyard {
@@ -37,15 +38,19 @@ public:
     const std::shared_ptr<const Fabric>& fabric() const { return fabric_; }
     const std::shared_ptr<const Checked>& checked() const { return checked_; }
     bool isCompiling() const { return compiling_.isRunning(); }
-    bool isChecking() const { return isCompiling() || checking_.isRunning(); }
+    /// Whether the analysis is out of date, even if the user has stopped the work on it.
+    bool isChecking() const { return isCompiling() || checking_.isRunning() || checking_.isInterrupted(); }
+    Job& checking() { return checking_; }
 
     /// With the user's own parts. Never null.
     const std::shared_ptr<const Catalog>& catalog() const { return catalog_; }
     void setCatalog(Catalog catalog);
 
     /// The network that the canvas lays out and the figures describe.
-    NetworkRole network() const { return network_; }
+    NetworkRole network() const { return framing_.network; }
     void showNetwork(NetworkRole network);
+    const Framing& framing() const { return framing_; }
+    void setFraming(Framing framing);
 
     const Selection& selection() const { return selection_; }
     /// Keeps only what the design has.
@@ -53,13 +58,18 @@ public:
 
 Q_SIGNALS:
     void replaced();
+    /// Comes just before `designChanged`, for an undo too.
+    void edited(const railyard::Edit& edit);
     void designChanged(railyard::EditKind kind);
     void fabricChanged();
     void analysisChanged();
     void selectionChanged();
     void catalogChanged();
     void networkChanged();
+    void framingChanged();
     void refused(const QString& reason);
+    /// Something about an edit that the user should know.
+    void noted(const QString& text);
 
 private:
     class Command;
@@ -70,7 +80,7 @@ private:
 
     Design design_;
     Selection selection_;
-    NetworkRole network_ = NetworkRole::Gpu;
+    Framing framing_;
     std::shared_ptr<const Catalog> catalog_ = std::make_shared<const Catalog>(builtInCatalog());
     std::shared_ptr<const Fabric> fabric_;
     std::shared_ptr<const Checked> checked_;

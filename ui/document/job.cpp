@@ -1,6 +1,7 @@
 #include "ui/document/job.h"
 
 #include "core/base/error.h"
+#include "core/base/progress.h"
 
 namespace railyard {
 
@@ -13,13 +14,33 @@ void Job::cancel() {
     current_.request_stop();
     pool_.clear();
     running_ = false;
+    task_ = {};
 }
 
-void Job::launch(std::function<std::function<void()>(const std::stop_token&)> task) {
+void Job::interrupt() {
+    if (running_) {
+        Task task = task_;
+        cancel();
+        task_ = std::move(task);
+        Q_EMIT interrupted();
+    }
+}
+
+void Job::resume() {
+    if (isInterrupted()) {
+        launch(task_);
+    }
+}
+
+void Job::launch(Task task) {
     cancel();
     current_ = {};
     running_ = true;
-    pool_.start([this, task = std::move(task), stop = current_.get_token()] {
+    task_ = task;
+    progress_ = std::make_shared<std::atomic<double>>(-1);
+    Q_EMIT started();
+    pool_.start([this, task = std::move(task), stop = current_.get_token(), progress = progress_] {
+        const ProgressWatch watch(*progress);
         std::function<void()> deliver;
         try {
             deliver = task(stop);
@@ -37,10 +58,19 @@ void Job::launch(std::function<std::function<void()>(const std::stop_token&)> ta
                     return;
                 }
                 running_ = false;
+                task_ = {};
                 deliver();
             },
             Qt::QueuedConnection);
     });
+}
+
+void destroyInBackground(const std::function<void()>& destroy) {
+    if (QThreadPool* pool = QThreadPool::globalInstance()) {
+        pool->start(destroy);
+    } else {
+        destroy();
+    }
 }
 
 } // namespace railyard

@@ -4,7 +4,9 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <atomic>
 #include <functional>
+#include <memory>
 #include <stop_token>
 
 namespace railyard {
@@ -29,15 +31,36 @@ public:
     void cancel();
     bool isRunning() const { return running_; }
 
+    /// Stops at the user's wish. Until the next start or cancel, the work can be resumed from its beginning.
+    void interrupt();
+    void resume();
+    bool isInterrupted() const { return !running_ && task_; }
+    /// From 0 to 1; negative while the work has not said.
+    double progress() const { return progress_->load(std::memory_order_relaxed); }
+
 Q_SIGNALS:
+    void started();
+    void interrupted();
     void failed(const QString& message);
 
 private:
-    void launch(std::function<std::function<void()>(const std::stop_token&)> task);
+    using Task = std::function<std::function<void()>(const std::stop_token&)>;
+    void launch(Task task);
 
     QThreadPool pool_;
     std::stop_source current_;
+    Task task_;
+    std::shared_ptr<std::atomic<double>> progress_ = std::make_shared<std::atomic<double>>(-1);
     bool running_ = false;
 };
+
+/// Runs `destroy` on another thread, where one is to be had.
+void destroyInBackground(const std::function<void()>& destroy);
+
+/// For a large result: freeing it would be felt if the window were the last to let go.
+template <class Value>
+std::shared_ptr<const Value> shareLarge(Value value) {
+    return {new Value(std::move(value)), [](const Value* owned) { destroyInBackground([owned] { delete owned; }); }};
+}
 
 } // namespace railyard

@@ -22,8 +22,14 @@ const ExportFormat& exportFormat(std::string_view id) {
     return entryWithId(exportFormats(), "format", id);
 }
 
-void exportFabric(const Fabric& fabric, const ExportFormat& format, const std::filesystem::path& path) {
-    within(path.string(), [&] { writeFileAtomically(path, [&](std::ostream& out) { format.write(out, fabric); }); });
+void exportFabric(const Fabric& fabric, const ExportFormat& format, const std::filesystem::path& path,
+                  const std::stop_token& stop) {
+    within(path.string(), [&] {
+        writeFileAtomically(path, [&](std::ostream& out) {
+            format.write(out, fabric);
+            throwIfStopped(stop);
+        });
+    });
 }
 
 } // namespace railyard

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <iosfwd>
+#include <ostream>
 
 namespace railyard {
 
@@ -19,6 +20,7 @@ struct ExportFormat {
 const std::vector<ExportFormat>& exportFormats();
 const ExportFormat& exportFormat(std::string_view id);
 /// A failure leaves any existing file as it was.
-void exportFabric(const Fabric& fabric, const ExportFormat& format, const std::filesystem::path& path);
+void exportFabric(const Fabric& fabric, const ExportFormat& format, const std::filesystem::path& path,
+                  const std::stop_token& stop = {});
 
 } // namespace railyard

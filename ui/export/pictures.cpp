@@ -1,6 +1,7 @@
 #include "ui/export/pictures.h"
 
 #include "core/base/error.h"
+#include "ui/diagram/legend.h"
 #include "ui/diagram/painter.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -88,22 +89,18 @@ void writeSvg(std::ostream& out, const Fabric& fabric) {
     out.write(svg.constData(), svg.size());
 }
 
-QImage drawThumbnail(const Design& design, QSize size, const std::stop_token& stop) {
-    Diagram diagram = buildDiagram(design, compileFabric(design, stop), NetworkRole::Gpu, stop);
-    for (Node& node : diagram.nodes) {
-        node.labels.clear();
-        node.ports.clear();
-    }
-    for (Wire& wire : diagram.wires) {
-        wire.label.clear();
-    }
+QImage drawThumbnail(const Fabric& fabric, QSize size, const std::stop_token& stop) {
+    const Diagram diagram = buildDiagram(*fabric.design, fabric, {}, stop);
     QImage image(size, QImage::Format_RGB32);
     image.fill(theme().canvas);
+    if (diagram.bounds.isEmpty()) {
+        return image;
+    }
     View view{.scale = 0.9 * std::min(size.width() / diagram.bounds.width(), size.height() / diagram.bounds.height()),
               .viewport = image.rect()};
     view.offset = view.viewport.center() - diagram.bounds.center() * view.scale;
     QPainter painter(&image);
-    paintDiagram(painter, diagram, {}, {.underServersIsTaken = true}, view);
+    paintShapes(painter, diagram, view);
     return image;
 }
 

@@ -13,6 +13,6 @@ namespace railyard {
 void writeSvg(std::ostream& out, const Fabric& fabric);
 void writePng(std::ostream& out, const Fabric& fabric);
 /// Only the shape of the GPU network, with no words.
-QImage drawThumbnail(const Design& design, QSize size, const std::stop_token& stop);
+QImage drawThumbnail(const Fabric& fabric, QSize size, const std::stop_token& stop);
 
 } // namespace railyard

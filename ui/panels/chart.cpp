@@ -1,15 +1,21 @@
 #include "ui/panels/chart.h"
 
+#include "ui/panels/bar_view.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
+#include <QAbstractAxis>
 #include <QCategoryAxis>
+#include <QChart>
 #include <QChartView>
 #include <QGraphicsLayout>
 #include <QGridLayout>
 #include <QLineSeries>
+#include <QMouseEvent>
+#include <QPainter>
 #include <QScatterSeries>
+#include <QXYSeries>
 
 #include <span>
 
@@ -64,12 +70,12 @@ public:
         chart()->setBackgroundVisible(false);
         chart()->setMargins({0, 8, 20, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
-        setBackgroundBrush(theme().card);
+        setFrameShape(NoFrame);
         setRenderHint(QPainter::Antialiasing);
         setFocusPolicy(Qt::NoFocus);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         // A widget of its own, so that moving it repaints only a strip of the chart.
-        cursor_->setStyleSheet("background: " + theme().text.name());
+        cursor_->setProperty("role", "cursor");
         cursor_->setAttribute(Qt::WA_TransparentForMouseEvents);
         cursor_->hide();
     }
@@ -98,7 +104,7 @@ private:
 
 Chart::Chart()
     : title_(makeLabel({}, "caption")), legend_(makeLabel({}, "caption")), plot_(new PlotView(*this)),
-      xTitle_(makeLabel({}, "axis")) {
+      bars_(new BarView), xTitle_(makeLabel({}, "axis")) {
     setProperty("role", "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     setMinimumHeight(136);
@@ -109,6 +115,7 @@ Chart::Chart()
     layout->addWidget(title_, 0, 0);
     layout->addWidget(legend_, 0, 1, Qt::AlignRight);
     layout->addWidget(plot_, 1, 0, 1, 2);
+    layout->addWidget(bars_, 1, 0, 1, 2);
     layout->addWidget(xTitle_, 2, 0, 1, 2, Qt::AlignHCenter);
     layout->setRowStretch(1, 1);
 }
@@ -121,6 +128,22 @@ void Chart::present(const ChartContent& content) {
     title_->setText(content.title);
     setAccessibleName(content.title);
     xTitle_->setText(content.x.title);
+    content_ = content;
+    bars_->present(content.bars);
+    bars_->setVisible(!content.bars.empty());
+    plot_->setVisible(content.bars.empty());
+    plot(content);
+}
+
+void Chart::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::StyleChange) {
+        plot(content_);
+    }
+    QFrame::changeEvent(event);
+}
+
+void Chart::plot(const ChartContent& content) {
+    plot_->setBackgroundBrush(theme().card);
     QChart* chart = plot_->chart();
     chart->removeAllSeries();
     for (QAbstractAxis* axis : chart->axes()) {
@@ -157,7 +180,9 @@ void Chart::present(const ChartContent& content) {
         auto* line = new QLineSeries;
         line->setPen(pen);
         add(line, points);
-        addKey(pen.color(), name);
+        if (!name.isEmpty()) {
+            addKey(pen.color(), name);
+        }
     };
     for (int index = 0; index < std::ssize(content.series); ++index) {
         const auto coincides = [&](const Series& earlier) {

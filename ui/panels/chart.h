@@ -1,7 +1,8 @@
-// A line chart on a card, with a title, a legend, labelled axes and an optional cursor.
+// A chart on a card: bars, or lines with a legend, labelled axes and an optional cursor.
 #pragma once
 
 #include "core/workloads/recording.h"
+#include "ui/panels/bar_view.h"
 
 #include <QFrame>
 
@@ -24,6 +25,7 @@ struct ChartContent {
     std::optional<SeriesPoint> marker;
     std::vector<SeriesPoint> pinned;   ///< Dashed.
     std::vector<SeriesPoint> measured; ///< As dots.
+    std::vector<Bar> bars;             ///< In place of all the above but the title.
 };
 
 class PlotView;
@@ -44,10 +46,17 @@ Q_SIGNALS:
     /// The user has pressed or dragged at a share of the x axis's range.
     void scrubbed(double share);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
+    void plot(const ChartContent& content);
+
+    ChartContent content_;
     QLabel* title_;
     QLabel* legend_;
     PlotView* plot_;
+    BarView* bars_;
     QLabel* xTitle_;
 };
 

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/import/nccl_log.h"
 #include "core/workloads/collectives/collective.h"
+#include "core/workloads/run_figures.h"
 #include "ui/panels/conditions_button.h"
 #include "ui/panels/flow_outcome.h"
 #include "ui/panels/widgets.h"
@@ -14,6 +15,7 @@
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QSpinBox>
+#include <QToolButton>
 
 #include <algorithm>
 #include <cmath>
@@ -76,11 +78,10 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
                     .detail = CollectiveTab::tr("Limited by %1").arg(toQt(result.bottleneck)),
                     .summary = sweepChart(*run),
                     .time = result.time,
-                    .curve = sweepOf(run->results)};
+                    .curve = sweepOf(run->results),
+                    .figures = figuresToCompare(result)};
     addLoads(outcome, run->bottleneck, run->busiestLinks);
-    for (const std::string& note : run->notes) {
-        outcome.notes.append(toQt(note));
-    }
+    outcome.notes = toQt(run->notes);
     if (!run->overSeeds.empty()) {
         outcome.notes.append(toQt(run->describeSeeds()) + ".");
     }
@@ -138,7 +139,7 @@ CollectiveTab::CollectiveTab(Document& document)
     connect(&document, &Document::designChanged, this, [this] {
         const auto left = std::ranges::count_if(
             servers_, [this](DeviceId id) { return document_->design().devices().find(id) != nullptr; });
-        scope_->setItemText(Taken, toQt(counted(left, "server")));
+        scope_->setItemText(Taken, countOf(left, Noun::Server));
     });
     // Ids mean nothing in another design.
     connect(&document, &Document::replaced, this, [this] {
@@ -158,7 +159,7 @@ void CollectiveTab::chooseServers(int index) {
         if (servers_.empty()) {
             Q_EMIT document_->refused(tr("Select some GPU servers on the canvas first."));
         } else {
-            scope_->addItem(toQt(counted(servers_.size(), "server")));
+            scope_->addItem(countOf(servers_.size(), Noun::Server));
         }
         scope_->setCurrentIndex(servers_.empty() ? AllServers : Taken);
     }
@@ -184,12 +185,16 @@ void CollectiveTab::useLog(const QString& path) {
 }
 
 WorkloadTab::Run CollectiveTab::prepare() const {
+    return runOn(scope_->currentIndex() == Taken ? servers_ : std::vector<DeviceId>());
+}
+
+WorkloadTab::Run CollectiveTab::runOn(const std::vector<DeviceId>& servers) const {
     const CollectiveOptions chosen{
         .collective = static_cast<Collective>(collective_->currentIndex()),
         .algorithm = algorithm_->isEnabled() ? static_cast<Algorithm>(algorithm_->currentIndex()) : Algorithm::Auto,
         .placement = static_cast<Placement>(placement_->currentIndex()),
         .run = conditions_->options(),
-        .servers = scope_->currentIndex() == Taken ? servers_ : std::vector<DeviceId>(),
+        .servers = servers,
         .jobs = jobs_->value(),
         .seeds = seeds_->value()};
     return [chosen, size = size_->text().toStdString(), log = log_](const std::shared_ptr<const Fabric>& fabric,
@@ -203,8 +208,7 @@ WorkloadTab::Run CollectiveTab::prepare() const {
         if (log) {
             std::ranges::transform(log->rows, std::back_inserter(options.sizes), &NcclLog::Row::bytes);
         }
-        return present(fabric, std::make_shared<const CollectiveRun>(simulateCollective(*fabric, options, stop)),
-                       log.get());
+        return present(fabric, shareLarge(simulateCollective(*fabric, options, stop)), log.get());
     };
 }
 

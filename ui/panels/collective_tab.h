@@ -1,6 +1,7 @@
 // The controls and charts of a collective.
 #pragma once
 
+#include "core/io/import/nccl_log.h"
 #include "ui/document/document.h"
 #include "ui/panels/workload_tab.h"
 
@@ -25,10 +26,12 @@ public:
 
     QString title() const override { return tr("Collective"); }
     Run prepare() const override;
+    Run prepareForAnyDesign() const override { return runOn({}); }
     /// Lays the output of nccl-tests over the prediction; with an empty path, takes it away.
     void useLog(const QString& path);
 
 private:
+    Run runOn(const std::vector<DeviceId>& servers) const;
     void chooseServers(int index);
     void chooseLog();
 

@@ -3,7 +3,6 @@
 #include "core/model/faults.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
-#include "ui/theme/theme.h"
 
 #include <QGridLayout>
 
@@ -39,7 +38,7 @@ void FigureCard::present(const Figure& figure) {
     value_->setText(toQt(figure.value));
     value_->setAccessibleName(title_->text());
     how_->setAccessibleName(tr("How? %1").arg(title_->text()));
-    setTextColour(*value_, theme().of(figure.verdict));
+    setTone(*value_, std::array{"", "good", "warning", "error"}.at(static_cast<std::size_t>(figure.verdict)));
     caption_->setText(toQt(figure.caption));
     caption_->setVisible(!figure.caption.empty());
     caption_->setAccessibleName(tr("%1 in words").arg(title_->text()));
@@ -56,8 +55,8 @@ void FigureCard::present(const Figure& figure) {
 }
 
 void FigureCard::markOutdated() {
-    setTextColour(*value_, theme().muted);
-    caption_->setText(tr("out of date; working it out…"));
+    setTone(*value_, "muted");
+    caption_->setText(tr("out of date"));
 }
 
 void FigureCard::showWorking(bool shown) {

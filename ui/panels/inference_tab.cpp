@@ -2,11 +2,15 @@
 
 #include "core/base/limits.h"
 #include "core/io/import/request_trace.h"
+#include "core/workloads/run_figures.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 
+#include <QAbstractSpinBox>
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QSpinBox>
 
 namespace railyard {
@@ -49,7 +53,7 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
     const auto caption = [run, seconds](double progress) {
         return InferenceTab::tr("%1 of %2 answered")
             .arg(toQt(formatNumber(run->completedBy(progress * seconds))),
-                 toQt(counted(run->completed + run->rejected, "request")));
+                 countOf(run->completed + run->rejected, Noun::Request));
     };
     Outcome outcome{
         .replay = {.fabric = fabric,
@@ -62,17 +66,16 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
                         .arg(at(run->timeToFirstToken, 0.5), at(run->timeToFirstToken, 0.99),
                              at(run->timeBetweenTokens, 0.5), at(run->timeBetweenTokens, 0.99)),
         .detail = InferenceTab::tr("Medians over %1, on %2 of %3 · %4 output tokens/s")
-                      .arg(toQt(counted(run->completed, "request")), toQt(counted(run->replicas.size(), "replica")),
-                           toQt(counted(run->tensorParallel, "GPU")), toQt(formatNumber(run->outputTokensPerSecond))),
+                      .arg(countOf(run->completed, Noun::Request), countOf(run->replicas.size(), Noun::Replica),
+                           countOf(run->tensorParallel, Noun::Gpu), toQt(formatNumber(run->outputTokensPerSecond))),
         .summary = latencyChart(*run),
         .overTime = {.title = InferenceTab::tr("At the replicas"),
                      .x = {.title = InferenceTab::tr("time (s)"), .most = seconds},
                      .y = {InferenceTab::tr("requests")},
                      .series = run->queueSeries()}};
     outcome.curve = outcome.summary.series.front().points;
-    for (const std::string& note : run->notes) {
-        outcome.notes.append(toQt(note));
-    }
+    outcome.notes = toQt(run->notes);
+    outcome.figures = figuresToCompare(*run);
     return outcome;
 }
 
@@ -171,7 +174,7 @@ WorkloadTab::Run InferenceTab::prepare() const {
         options.requests =
             trace.isEmpty() ? poissonRequests(pattern, options.run.seed) : loadRequestTrace(toPath(trace));
         speedUp(options.requests, trace.isEmpty() ? 1 : factor);
-        return present(fabric, std::make_shared<const InferenceRun>(simulateInference(*fabric, options, stop)));
+        return present(fabric, shareLarge(simulateInference(*fabric, options, stop)));
     };
 }
 

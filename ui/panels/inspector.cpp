@@ -1,37 +1,22 @@
 #include "ui/panels/inspector.h"
 
+#include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/model/device_edits.h"
 #include "core/model/link_edits.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QGridLayout>
+#include <QLabel>
 #include <QLineEdit>
+#include <QVBoxLayout>
 
 #include <fmt/core.h>
 
 namespace railyard {
-namespace {
-
-std::vector<const Part*> partsOfKind(const Catalog& catalog, PartKind kind, bool storage, QStringList& names) {
-    std::vector<const Part*> parts;
-    for (const Part& part : catalog.parts) {
-        if (part.kind == kind && part.isStorage() == storage) {
-            parts.push_back(&part);
-            names.append(toQt(part.name));
-        }
-    }
-    return parts;
-}
-
-/// The place among `parts` of the one id in `ids`, or -1.
-int placeOf(const std::vector<const Part*>& parts, const std::set<std::string>& ids) {
-    const auto found = std::ranges::find(parts, *ids.begin(), &Part::id);
-    return ids.size() == 1 && found != parts.end() ? static_cast<int>(found - parts.begin()) : -1;
-}
-
-} // namespace
 
 Inspector::Inspector(Document& document, QWidget* parent)
     : QWidget(parent), document_(&document), heading_(makeLabel({}, "heading")), rows_(new QGridLayout) {
@@ -45,7 +30,7 @@ Inspector::Inspector(Document& document, QWidget* parent)
     connect(&document, &Document::selectionChanged, this, &Inspector::rebuild);
     connect(&document, &Document::catalogChanged, this, &Inspector::rebuild);
     connect(&document, &Document::designChanged, this, [this](EditKind kind) {
-        if (kind != EditKind::Geometry) {
+        if (kind != EditKind::Geometry || !document_->selection().notes.empty()) {
             rebuild();
         }
     });
@@ -62,11 +47,23 @@ Inspector::Inspector(Document& document, QWidget* parent)
     rebuild();
 }
 
-void Inspector::startRenaming() {
-    for (QLineEdit* field : findChildren<QLineEdit*>()) {
-        if (!field->isHidden() && field->accessibleName() == tr("Name")) {
-            field->setFocus();
-            field->selectAll();
+void Inspector::showInside(bool shown) {
+    if (std::exchange(showsInside_, shown) != shown) {
+        rebuild();
+    }
+}
+
+void Inspector::goTo(const QString& name) {
+    for (QWidget* field : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (field->accessibleName() != name || field->isHidden()) {
+            continue;
+        }
+        Q_EMIT fieldWanted(field);
+        field->setFocus();
+        if (auto* text = qobject_cast<QLineEdit*>(field)) {
+            text->selectAll();
+        } else if (auto* combo = qobject_cast<QComboBox*>(field)) {
+            combo->showPopup();
         }
     }
 }
@@ -84,6 +81,8 @@ void Inspector::rebuild() {
         addDeviceRows({selection.devices.begin(), selection.devices.end()});
     } else if (!selection.links.empty()) {
         addLinkRows({selection.links.begin(), selection.links.end()});
+    } else if (selection.notes.size() == 1) {
+        addNoteRows(*document_->design().notes().find(*selection.notes.begin()));
     } else {
         addDesignRows();
     }
@@ -101,6 +100,7 @@ void Inspector::addRow(const QString& name, QWidget* field) {
     field->setAccessibleName(name);
     rows_->addWidget(makeLabel(name, "caption"), rowCount_, 0);
     rows_->addWidget(field, rowCount_++, 1);
+    field->show();
 }
 
 void Inspector::addFact(const QString& name, const std::string& text) {
@@ -137,6 +137,22 @@ void Inspector::addChoice(const QString& name, const QStringList& choices, int c
         }
     });
     addRow(name, combo);
+}
+
+void Inspector::addPartChoice(const PartChoice& choice, const std::function<void(Draft&, const Part&)>& change) {
+    std::vector<const Part*> parts;
+    QStringList names;
+    int current = -1;
+    for (const Part& part : document_->catalog()->parts) {
+        if (part.kind == choice.kind && part.isStorage() == choice.isStorage) {
+            current = choice.ids == std::set{part.id} ? static_cast<int>(parts.size()) : current;
+            parts.push_back(&part);
+            names.append(choice.prefix + toQt(part.name));
+        }
+    }
+    addChoice(
+        choice.name, names, current, choice.other,
+        [parts, change, catalog = document_->catalog()](Draft& draft, int index) { change(draft, *parts[index]); });
 }
 
 template <class Ids>
@@ -187,7 +203,11 @@ void Inspector::addDeviceRows(const std::vector<DeviceId>& devices) {
     }
     if (alike && kind == PartKind::Server) {
         addServerRows(devices);
+        addGpuDirectRow(devices);
         addDomainRow(devices);
+    }
+    if (alike && kind == PartKind::Server && showsInside_) {
+        addInsideRows(devices);
     }
     std::set<double> healths;
     for (const DeviceId id : devices) {
@@ -195,10 +215,10 @@ void Inspector::addDeviceRows(const std::vector<DeviceId>& devices) {
     }
     addStateRow(devices, healths);
     addMtuRow(devices);
-    if (devices.size() == 1 && kind == PartKind::Server) {
-        addServerFacts(design.partOf(first).server());
-    } else if (devices.size() == 1) {
+    if (devices.size() == 1 && kind != PartKind::Server) {
         addSwitchRows(first);
+    } else if (devices.size() == 1 && !showsInside_) {
+        addServerFacts(design.partOf(first).server());
     }
 }
 
@@ -221,98 +241,22 @@ void Inspector::addMtuRow(const std::vector<DeviceId>& devices) {
               });
 }
 
-void Inspector::addServerFacts(const ServerSpec& spec) {
-    if (spec.storage.positive()) {
-        addFact(tr("Throughput"), formatByteRate(spec.storage));
-    }
-    if (spec.gpus() > 0) {
-        addFact(tr("GPUs"), std::to_string(spec.gpus()) + " × " + spec.gpu.name);
-    }
-    if (spec.gpus() > 1) {
-        const QString direct =
-            spec.scaleUp == ScaleUp::Switched
-                ? QString()
-                : tr("; a %1 with no switch, %2 to each neighbour")
-                      .arg(toQt(scaleUps.of(spec.scaleUp)), toQt(formatByteRate(spec.betweenTwoGpus())));
-        addFact(spec.scaleUpName == ServerSpec().scaleUpName ? tr("NVLink") : tr("Scale-up"),
-                formatByteRate(spec.nvlink) + (tr(" a GPU, one way") + direct).toStdString());
-    }
-    if (!spec.nicsOnChip) {
-        addFact(tr("PCIe"), formatByteRate(spec.pcie) + tr(" a link, one way").toStdString());
-    }
-}
-
-void Inspector::addDomainRow(const std::vector<DeviceId>& servers) {
-    const Design& design = document_->design();
-    const int most = design.partOf(servers.front()).server().domainServers;
-    if (most == 1) {
-        return;
-    }
-    std::set<int> domains;
-    for (const DeviceId id : servers) {
-        domains.insert(design.device(id).domain);
-    }
-    int members = 0;
-    for (const Device& device : design.devices()) {
-        members += device.domain == *domains.begin() ? 1 : 0;
-    }
-    const QString now = domains.size() > 1
-                            ? tr("several")
-                            : tr("No. %1, of %2").arg(*domains.begin()).arg(toQt(counted(members, "server")));
-    QStringList choices = {tr("None")};
-    if (servers.size() > 1) {
-        choices.append(std::ssize(servers) <= most ? tr("These together") : tr("Each %1 together").arg(most));
-    }
-    addChoice(tr("Domain"), choices, domains == std::set{0} ? 0 : -1, now,
-              [servers, most](Draft& draft, int index) { formDomains(draft, servers, index == 0 ? 1 : most); });
-}
-
 void Inspector::addTypeRow(const std::vector<DeviceId>& devices) {
     const Part& first = document_->design().partOf(devices.front());
     std::set<std::string> types;
     for (const DeviceId id : devices) {
         types.insert(document_->design().device(id).part);
     }
-    QStringList names;
-    const std::vector<const Part*> parts = partsOfKind(*document_->catalog(), first.kind, first.isStorage(), names);
-    addChoice(tr("Type"), names, placeOf(parts, types), types.size() == 1 ? toQt(first.name) : tr("several"),
-              [devices, parts, catalog = document_->catalog()](Draft& draft, int index) {
-                  for (const DeviceId id : devices) {
-                      swapPart(draft, id, *parts[index]);
-                  }
-              });
-}
-
-void Inspector::addServerRows(const std::vector<DeviceId>& servers) {
-    const Design& design = document_->design();
-    std::set<std::string> fitted;
-    std::set<int> slotCounts;
-    for (const DeviceId id : servers) {
-        const std::vector<Fitting> fittings = fittingsOf(design, id);
-        const int count = design.partOf(id).server().gpuSlots();
-        slotCounts.insert(count);
-        for (int slot = 0; slot < count; ++slot) {
-            fitted.insert(fittings[slot].nic);
-        }
-    }
-    if (fitted.empty()) {
-        return;
-    }
-    QStringList names;
-    const std::vector<const Part*> nics = partsOfKind(*document_->catalog(), PartKind::Nic, false, names);
-    const QString times = slotCounts.size() == 1 ? QString("%1 × ").arg(*slotCounts.begin()) : QString();
-    for (QString& name : names) {
-        name.prepend(times);
-    }
-    const QString only = fitted.begin()->empty() ? tr("none") : times + toQt(design.parts().at(*fitted.begin()).name);
-    addChoice(tr("GPU NICs"), names, placeOf(nics, fitted), fitted.size() == 1 ? only : tr("mixed"),
-              [servers, nics, catalog = document_->catalog()](Draft& draft, int index) {
-                  for (const DeviceId id : servers) {
-                      for (int slot = 0; slot < draft.design().partOf(id).server().gpuSlots(); ++slot) {
-                          fitNic(draft, id, *nics[index], slot);
+    addPartChoice({.name = tr("Type"),
+                   .kind = first.kind,
+                   .isStorage = first.isStorage(),
+                   .ids = types,
+                   .other = types.size() == 1 ? toQt(first.name) : tr("several")},
+                  [devices](Draft& draft, const Part& part) {
+                      for (const DeviceId id : devices) {
+                          swapPart(draft, id, part);
                       }
-                  }
-              });
+                  });
 }
 
 void Inspector::addSwitchRows(DeviceId id) {
@@ -340,7 +284,7 @@ void Inspector::addSwitchRows(DeviceId id) {
 
 void Inspector::addLinkRows(const std::vector<LinkId>& links) {
     const Design& design = document_->design();
-    heading_->setText(tr("%1 selected").arg(toQt(counted(links.size(), "link"))).toUpper());
+    heading_->setText(tr("%1 selected").arg(countOf(links.size(), Noun::Link)).toUpper());
     std::set<Bandwidth> speeds;
     std::set<double> healths;
     std::array<std::set<DeviceId>, 2> ends;
@@ -353,9 +297,24 @@ void Inspector::addLinkRows(const std::vector<LinkId>& links) {
     const Link& first = design.link(links.front());
     for (const int side : {0, 1}) {
         const Endpoint& end = side == 0 ? first.a : first.z;
-        const std::string where = design.device(end.device).name + (links.size() == 1 ? " " + end.port : "");
-        addFact(side == 0 ? tr("From") : tr("To"),
-                ends[side].size() == 1 ? where : counted(ends[side].size(), "device"));
+        const QString name = side == 0 ? tr("From") : tr("To");
+        if (ends[side].size() > 1) {
+            addFact(name, countOf(ends[side].size(), Noun::Device).toStdString());
+            continue;
+        }
+        addField(name, design.device(end.device).name,
+                 [links, from = end.device](Draft& draft, const std::string& text) {
+                     const Device* to = draft.design().findDevice(text);
+                     if (to == nullptr) {
+                         fail("{}", tr("No device is named '%1'").arg(toQt(excerpt(text))).toStdString());
+                     }
+                     for (const DeviceId target = to->id; const LinkId id : links) {
+                         replug(draft, {id, from, target});
+                     }
+                 });
+    }
+    if (links.size() == 1) {
+        addFact(tr("Ports"), first.a.port + " – " + first.z.port);
     }
     addField(tr("Speed"), speeds.size() == 1 ? fmt::format("{} Gb/s", first.speed.gbps()) : "",
              [links](Draft& draft, const std::string& text) {
@@ -375,6 +334,30 @@ void Inspector::addLinkRows(const std::vector<LinkId>& links) {
                   }
               });
     addStateRow(links, healths);
+}
+
+void Inspector::addNoteRows(const Note& note) {
+    heading_->setText(note.kind == NoteKind::Text ? tr("NOTE")
+                                                  : (note.kind == NoteKind::Region ? tr("REGION") : tr("GROUP")));
+    const auto addNoteField = [&](const QString& name, const std::string& text, auto change) {
+        addField(name, text, [note, change](Draft& draft, const std::string& typed) {
+            Note changed = note;
+            change(changed, typed);
+            draft.replace(changed);
+        });
+    };
+    addNoteField(tr("Words"), note.text, [](Note& own, const std::string& text) { own.text = text; });
+    for (const auto& [name, member] : {std::pair(tr("Width"), &Note::width), std::pair(tr("Height"), &Note::height)}) {
+        if (note.*member <= 0) {
+            continue;
+        }
+        addNoteField(name, fmt::format("{}", note.*member), [size = member](Note& own, const std::string& text) {
+            own.*size = toNumber(text).value_or(0);
+            if (own.*size < 1 || own.*size > limits::coordinate) {
+                fail("{}", tr("'%1' is not a size").arg(toQt(excerpt(text))).toStdString());
+            }
+        });
+    }
 }
 
 } // namespace railyard

@@ -2,6 +2,7 @@
 
 #include "core/catalog/catalog.h"
 #include "ui/panels/widgets.h"
+#include "ui/theme/icons.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
@@ -11,7 +12,9 @@
 #include <QListWidget>
 #include <QPainter>
 #include <QSpinBox>
+#include <QStyle>
 #include <QStyledItemDelegate>
+#include <QToolButton>
 
 #include <limits>
 
@@ -50,7 +53,7 @@ public:
         const QRect card = option.rect.adjusted(1, 1, -1, -3);
         const bool byKeyboard = option.state.testFlags(QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange);
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(byKeyboard ? QPen(theme().accent) : QPen(Qt::NoPen));
+        painter->setPen(byKeyboard ? theme().accent : (theme().shade == Shade::Light ? theme().border : theme().card));
         painter->setBrush(option.state.testFlag(QStyle::State_MouseOver) ? theme().cardHover : theme().card);
         painter->drawRoundedRect(card, 6, 6);
         index.data(Qt::DecorationRole).value<QIcon>().paint(painter, QRect(card.topLeft() + QPoint(8, 7), pictureSize));
@@ -83,7 +86,7 @@ public:
     }
 
     void addEntry(const PaletteItem& entry, const QString& icon, const QString& title, const QString& summary) {
-        auto* row = new QListWidgetItem(QIcon(":/icons/" + icon + ".svg"), title, this);
+        auto* row = new QListWidgetItem(themedIcon(icon), title, this);
         row->setData(Summary, summary);
         row->setData(Qt::AccessibleDescriptionRole, summary);
         row->setData(ItemIndex, static_cast<int>(entries_.size()));
@@ -140,7 +143,8 @@ Palette::Palette(Document& document, QWidget* parent) : QWidget(parent), documen
     layout->addWidget(list_, 2, 0, 1, 2);
     layout->addWidget(edit, 3, 0, 1, 2, Qt::AlignLeft);
     layout->setColumnStretch(0, 1);
-    setFixedWidth(228);
+    setMinimumWidth(200);
+    setFocusProxy(search_);
     connect(search_, &QLineEdit::textChanged, this, &Palette::filter);
     connect(edit, &QToolButton::clicked, this, &Palette::partsRequested);
     connect(&document, &Document::catalogChanged, this, &Palette::fill);

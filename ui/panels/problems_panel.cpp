@@ -3,11 +3,12 @@
 #include "core/analysis/waivers.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
-#include "ui/theme/theme.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>
+#include <QLabel>
 #include <QLineEdit>
+#include <QToolButton>
 
 #include <algorithm>
 #include <string>
@@ -51,7 +52,7 @@ void ProblemsPanel::refresh() {
     heading_->setText(serious == 0 ? tr("NO PROBLEMS") : tr("PROBLEMS %1").arg(serious));
     QStringList folded;
     if (notes > 0) {
-        folded.append(toQt(counted(notes, "note")));
+        folded.append(countOf(notes, Noun::Note));
     }
     if (!analysis.waived.empty()) {
         folded.append(tr("%1 waived").arg(analysis.waived.size()));
@@ -72,7 +73,8 @@ QWidget* ProblemsPanel::makeCardFor(const Problem& problem) {
     QLabel* dot = makeLabel(problem.waiver ? "○" : "●");
     dot->setAccessibleName(toQt(severities.of(problem.severity)));
     dot->setToolTip(dot->accessibleName() + ": " + toQt(problem.rule));
-    setTextColour(*dot, problem.waiver ? theme().muted : theme().of(problem.severity));
+    setTone(*dot,
+            problem.waiver || problem.severity == Severity::Note ? "muted" : severities.of(problem.severity).c_str());
     auto* reason = new QLineEdit;
     reason->setPlaceholderText(tr("Why is this acceptable? Then Enter"));
     reason->setAccessibleName(tr("Reason"));
@@ -82,7 +84,7 @@ QWidget* ProblemsPanel::makeCardFor(const Problem& problem) {
     links->setSpacing(4);
     // Each button keeps the analysis that its problem belongs to alive.
     const auto addLink = [&](const QString& text, const QString& name, auto act) {
-        QToolButton* button = makeButton(QString(text).replace("&", "&&"), "link");
+        QToolButton* button = makeButton(asPlainLabel(text), "link");
         button->setAccessibleName(name + " " + toQt(problem.rule));
         connect(button, &QToolButton::clicked, this, [act, checked = shown_] { act(*checked->fabric); });
         links->addWidget(button);

@@ -6,22 +6,25 @@
 #include "ui/panels/traffic_tab.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
-#include "ui/theme/theme.h"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QLabel>
 #include <QMenu>
+#include <QSpacerItem>
 #include <QTabBar>
 #include <QToolButton>
 
 namespace railyard {
 
-ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, QWidget* parent)
-    : QWidget(parent), document_(&document), playback_(&playback),
+ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences& preferences)
+    : document_(&document), playback_(&playback), preferences_(&preferences),
       tabs_{new CollectiveTab(document), new TrafficTab, new InferenceTab}, tabBar_(new QTabBar),
       headline_(makeLabel({}, "strong")), detail_(makeWrappingLabel({}, "caption")),
       notes_(makeWrappingLabel({}, "caption")), timeline_(new Timeline(playback)), summary_(new Chart),
-      overTime_(new Chart), pin_(makeButton(tr("Pin"), "foot")), limit_(makeButton(tr("Show the limit"), "foot")),
-      busiest_(makeButton(tr("Busiest links"), "foot")) {
+      overTime_(new Chart), charts_(new QWidget), pin_(makeButton(tr("Pin"), "foot")),
+      limit_(makeButton(tr("Show the limit"), "foot")), busiest_(makeButton(tr("Busiest links"), "foot")) {
+    tabBar_->setAccessibleName(tr("Workload"));
     tabBar_->setDrawBase(false);
     tabBar_->setExpanding(false);
     tabBar_->setUsesScrollButtons(false);
@@ -39,7 +42,8 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, QWidget* pa
     auto* top = new QHBoxLayout;
     top->addWidget(tabBar_, 0, Qt::AlignTop);
     top->addLayout(result, 1);
-    auto* charts = new QHBoxLayout;
+    auto* charts = new QHBoxLayout(charts_);
+    charts->setContentsMargins(0, 0, 0, 0);
     charts->setSpacing(12);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 8, 16, 10);
@@ -49,10 +53,22 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, QWidget* pa
         tabBar_->addTab(tab->title());
         layout->addWidget(tab);
         connect(tab, &WorkloadTab::changed, this, &ScenarioPanel::rerun);
+        connect(tab, &WorkloadTab::changed, this, &ScenarioPanel::workloadChanged);
     }
     layout->addWidget(notes_);
     layout->addWidget(timeline_);
-    layout->addLayout(charts, 1);
+    layout->addWidget(charts_, 1);
+    QToolButton* toggle = makeButton(tr("Charts"), "chip");
+    toggle->setCheckable(true);
+    toggle->setChecked(preferences.has(Preference::Charts));
+    timeline_->layout()->addItem(new QSpacerItem(10, 0));
+    timeline_->layout()->addWidget(toggle);
+    connect(toggle, &QToolButton::clicked, &preferences,
+            [&preferences](bool shown) { preferences.set(Preference::Charts, shown); });
+    connect(&preferences, &Preferences::changed, this, [this, toggle] {
+        toggle->setChecked(preferences_->has(Preference::Charts));
+        arrange();
+    });
     for (Chart* chart : {summary_, overTime_}) {
         QSizePolicy policy = chart->sizePolicy();
         policy.setRetainSizeWhenHidden(true);
@@ -63,7 +79,7 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, QWidget* pa
     outdated_.setSingleShot(true);
     outdated_.setInterval(80);
     connect(&outdated_, &QTimer::timeout, this, [this] {
-        setTextColour(*headline_, theme().muted);
+        setTone(*headline_, "muted");
         detail_->setText(tr("out of date; simulating…"));
     });
     connect(&document, &Document::designChanged, this, [this] {
@@ -75,12 +91,33 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, QWidget* pa
     connect(&document, &Document::replaced, this, [this] { presentNothing({}); });
     connect(&running_, &Job::failed, this, [this](const QString& message) { presentNothing(asSentence(message)); });
     connect(tabBar_, &QTabBar::currentChanged, this, &ScenarioPanel::showTab);
+    connect(tabBar_, &QTabBar::currentChanged, this, &ScenarioPanel::workloadChanged);
+    connect(&running_, &Job::interrupted, this, [this] { presentNothing(tr("The run was stopped.")); });
     connect(overTime_, &Chart::scrubbed, &playback, &Playback::seek);
     connect(&playback, &Playback::moved, this, [this] {
         overTime_->showCursor(playback_->isShowing() ? std::optional(playback_->progress()) : std::nullopt);
     });
     addChartLinks();
     showTab(0);
+}
+
+const WorkloadTab& ScenarioPanel::workload() const {
+    return *tabs_[tabBar_->currentIndex()];
+}
+
+void ScenarioPanel::showOnlyControls(bool only) {
+    onlyControls_ = only;
+    arrange();
+}
+
+void ScenarioPanel::arrange() {
+    for (QWidget* part : std::initializer_list<QWidget*>{headline_, detail_, timeline_}) {
+        part->setVisible(!onlyControls_);
+    }
+    notes_->setVisible(!onlyControls_ && !notes_->text().isEmpty());
+    charts_->setVisible(!onlyControls_ && preferences_->has(Preference::Charts));
+    // Without charts it has no use for more height.
+    setSizePolicy(QSizePolicy::Preferred, charts_->isHidden() ? QSizePolicy::Fixed : QSizePolicy::Preferred);
 }
 
 void ScenarioPanel::addChartLinks() {
@@ -121,7 +158,7 @@ void ScenarioPanel::showBusiest() {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const auto& [link, text] : shown_.busiest) {
-        menu->addAction(QString(text).replace("&", "&&"), this, [this, id = link] {
+        menu->addAction(asPlainLabel(text), this, [this, id = link] {
             document_->select({.links = {id}});
             Q_EMIT selectionShown();
         });
@@ -148,7 +185,7 @@ void ScenarioPanel::showCharts() {
     // A splitter does not ask a wrapping label for its height.
     notes_->setMinimumHeight(0);
     notes_->setMinimumHeight(std::max(0, notes_->heightForWidth(timeline_->width())));
-    notes_->setVisible(!notes.isEmpty());
+    arrange();
 
     summary_->present(summary);
 }
@@ -179,7 +216,7 @@ void ScenarioPanel::rerun() {
     if (document_->isCompiling()) {
         return;
     }
-    running_.start([run = tabs_[tabBar_->currentIndex()]->prepare(),
+    running_.start([run = workload().prepare(),
                     fabric = document_->fabric()](const std::stop_token& stop) { return run(fabric, stop); },
                    [this](const Outcome& outcome) { present(outcome); });
 }
@@ -187,7 +224,7 @@ void ScenarioPanel::rerun() {
 void ScenarioPanel::present(const Outcome& outcome) {
     outdated_.stop();
     headline_->setText(outcome.headline);
-    setTextColour(*headline_, theme().text);
+    setTone(*headline_, "");
     detail_->setText(outcome.detail);
     shown_ = outcome;
     showCharts();
@@ -203,11 +240,12 @@ void ScenarioPanel::present(const Outcome& outcome) {
 void ScenarioPanel::presentNothing(const QString& reason) {
     outdated_.stop();
     headline_->setText(reason.isEmpty() ? QString() : tr("Nothing to play"));
-    setTextColour(*headline_, document_->design().devices().empty() ? theme().muted : theme().warning);
+    setTone(*headline_, document_->design().devices().empty() ? "muted" : "warning");
     detail_->setText(reason);
-    for (QWidget* widget : std::initializer_list<QWidget*>{notes_, summary_, overTime_}) {
-        widget->hide();
-    }
+    notes_->clear();
+    summary_->hide();
+    overTime_->hide();
+    arrange();
     shown_ = {};
     showLimit();
     playback_->setReplay(std::nullopt);

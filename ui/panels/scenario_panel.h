@@ -3,10 +3,16 @@
 #pragma once
 
 #include "ui/document/document.h"
+#include "ui/document/preferences.h"
 #include "ui/panels/workload_tab.h"
+
+#include <QTimer>
+#include <QWidget>
 
 #include <map>
 
+class QLabel;
+class QAction;
 class QTabBar;
 class QToolButton;
 
@@ -18,9 +24,12 @@ class ScenarioPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ScenarioPanel(Document& document, Playback& playback, QWidget* parent = nullptr);
+    ScenarioPanel(Document& document, Playback& playback, Preferences& preferences);
 
-    bool isRunning() const { return running_.isRunning(); }
+    Job& job() { return running_; }
+    const WorkloadTab& workload() const;
+    /// Leaves out the result, the timeline and the charts.
+    void showOnlyControls(bool only);
     QList<QAction*> playbackActions() const;
 
 Q_SIGNALS:
@@ -28,9 +37,11 @@ Q_SIGNALS:
     void limitShown(const std::set<railyard::LinkId>& links);
     /// Something has been selected for the user to look at.
     void selectionShown();
+    void workloadChanged();
 
 private:
     void addChartLinks();
+    void arrange();
     void showLimit();
     void showBusiest();
     void showCharts();
@@ -41,6 +52,7 @@ private:
 
     Document* document_;
     Playback* playback_;
+    const Preferences* preferences_;
     std::vector<WorkloadTab*> tabs_;
     QTabBar* tabBar_;
     QLabel* headline_;
@@ -49,10 +61,12 @@ private:
     Timeline* timeline_;
     Chart* summary_;
     Chart* overTime_;
+    QWidget* charts_;
     QToolButton* pin_;
     QToolButton* limit_;
     QToolButton* busiest_;
     Outcome shown_;
+    bool onlyControls_ = false;
     std::map<int, Outcome> pinned_; ///< By tab, without replays. They outlast the design, so that two can be compared.
     QTimer outdated_;
     Job running_;

@@ -1,12 +1,16 @@
 #include "ui/panels/timeline.h"
 
 #include "ui/panels/widgets.h"
+#include "ui/theme/icons.h"
 #include "ui/theme/text.h"
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
 #include <QMouseEvent>
 #include <QSlider>
+#include <QToolButton>
 
 namespace railyard {
 namespace {
@@ -39,7 +43,7 @@ Timeline::Timeline(Playback& playback, QWidget* parent)
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(2);
     const auto addControl = [&](const QString& icon, const QString& text, const QKeySequence& key, auto act) {
-        auto* action = new QAction(QIcon(":/icons/" + icon + ".svg"), text, this);
+        auto* action = new QAction(themedIcon(icon), text, this);
         action->setShortcut(key);
         action->setIconVisibleInMenu(false);
         action->setToolTip(QString("%1 (%2)").arg(text, key.toString(QKeySequence::NativeText)));
@@ -102,7 +106,7 @@ void Timeline::refresh() {
     }
     if (play_->data() != playback_->isPlaying()) {
         play_->setData(playback_->isPlaying());
-        play_->setIcon(QIcon(playback_->isPlaying() ? ":/icons/pause.svg" : ":/icons/play.svg"));
+        play_->setIcon(themedIcon(playback_->isPlaying() ? "pause" : "play"));
     }
     const QSignalBlocker onlyShowing(slider_);
     slider_->setValue(qRound(playback_->progress() * sliderSteps));

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/io/traffic_files.h"
+#include "core/workloads/run_figures.h"
 #include "core/workloads/traffic.h"
 #include "ui/panels/conditions_button.h"
 #include "ui/panels/flow_outcome.h"
@@ -10,6 +11,7 @@
 
 #include <QComboBox>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -25,16 +27,17 @@ namespace {
 
 enum Source { Permutation, Incast, ChooseMatrix, LoadedMatrix };
 
-Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_ptr<TrafficRun>& run) {
-    std::vector<double>& finishes = run->flows.finishes;
-    std::ranges::sort(finishes);
-    run->flows.set = {};
+Outcome present(const std::shared_ptr<const Fabric>& fabric, TrafficRun whole) {
+    std::ranges::sort(whole.flows.finishes);
+    whole.flows.set = {};
+    const std::shared_ptr<const TrafficRun> run = shareLarge(std::move(whole));
+    const std::vector<double>& finishes = run->flows.finishes;
     const double seconds = run->makespan.seconds();
     const auto caption = [run, seconds](double progress) {
         const std::vector<double>& times = run->flows.finishes;
         return TrafficTab::tr("%1 of %2 done")
             .arg(toQt(formatNumber(std::ranges::upper_bound(times, progress * seconds) - times.begin())),
-                 toQt(counted(times.size(), "flow")));
+                 countOf(times.size(), Noun::Flow));
     };
     const auto [axis, perSecond] = timeAxis(seconds);
     Outcome outcome{
@@ -45,7 +48,8 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
         .summary = {.title = TrafficTab::tr("Flows done"),
                     .x = {axis.title},
                     .y = {.title = TrafficTab::tr("% of flows"), .most = 100}},
-        .time = run->makespan};
+        .time = run->makespan,
+        .figures = figuresToCompare(*run)};
     constexpr std::size_t points = 400;
     for (std::size_t i = 0; i <= points; ++i) {
         outcome.curve.push_back({finishes[std::min(finishes.size() - 1, finishes.size() * i / points)] * perSecond,
@@ -53,9 +57,7 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
     }
     outcome.summary.series = {{"", outcome.curve}};
     addLoads(outcome, run->flows.bottleneck, run->flows.busiestLinks);
-    for (const std::string& note : run->notes) {
-        outcome.notes.append(toQt(note));
-    }
+    outcome.notes = toQt(run->notes);
     return outcome;
 }
 
@@ -108,7 +110,7 @@ WorkloadTab::Run TrafficTab::prepare() const {
             source == LoadedMatrix
                 ? loadTrafficMatrix(toPath(path))
                 : patternOf(static_cast<TrafficPattern>(source), *fabric, parseBytes(size), options.seed);
-        return present(fabric, std::make_shared<TrafficRun>(simulateTraffic(*fabric, messages, options, stop)));
+        return present(fabric, simulateTraffic(*fabric, messages, options, stop));
     };
 }
 

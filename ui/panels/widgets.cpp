@@ -1,10 +1,21 @@
 #include "ui/panels/widgets.h"
 
+#include "core/io/csv_table.h"
+#include "ui/theme/text.h"
+
 #include <QAbstractItemView>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLayout>
+#include <QMenu>
+#include <QScrollArea>
+#include <QStyle>
 #include <QStyledItemDelegate>
 #include <QTableWidget>
+
+#include <memory>
+#include <sstream>
 
 namespace railyard {
 
@@ -36,6 +47,21 @@ QFrame* makeCard() {
     auto* card = new QFrame;
     card->setProperty("role", "card");
     return card;
+}
+
+QToolButton* makeMenuButton(QMenu* menu) {
+    QToolButton* button = makeButton(menu->title(), "menu");
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+QScrollArea* makeScrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return area;
 }
 
 QComboBox* makeCombo(const QString& name, const QStringList& items) {
@@ -94,8 +120,12 @@ void fillTable(QTableWidget& table, const std::vector<std::vector<std::string>>&
     }
 }
 
-void setTextColour(QLabel& label, const QColor& colour) {
-    label.setStyleSheet("color: " + colour.name());
+void setTone(QLabel& label, const char* tone) {
+    if (label.property("tone").toString() != tone) {
+        label.setProperty("tone", tone);
+        label.style()->unpolish(&label);
+        label.style()->polish(&label);
+    }
 }
 
 void clearLayout(QLayout& layout) {
@@ -106,6 +136,14 @@ void clearLayout(QLayout& layout) {
             widget->deleteLater();
         }
     }
+}
+
+void copyRows(const std::vector<std::vector<std::string>>& rows) {
+    std::ostringstream text;
+    for (const CsvRow& row : rows) {
+        writeCsvRow(text, row);
+    }
+    QGuiApplication::clipboard()->setText(toQt(text.str()));
 }
 
 } // namespace railyard

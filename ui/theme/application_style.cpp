@@ -21,7 +21,7 @@ QPalette paletteOf(const Theme& colours) {
     palette.setColor(QPalette::ToolTipBase, colours.card);
     palette.setColor(QPalette::ToolTipText, colours.text);
     for (const QPalette::ColorRole role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
-        palette.setColor(QPalette::Disabled, role, faded(colours.muted, 0.6));
+        palette.setColor(QPalette::Disabled, role, colours.faint);
     }
     return palette;
 }
@@ -30,9 +30,19 @@ QString styleSheetOf(const Theme& colours) {
     QFile file(":/style.qss");
     QString sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
     const std::map<QString, QColor> tokens = {
-        {"canvas", colours.canvas},   {"panel", colours.panel},   {"card", colours.card},
-        {"hover", colours.cardHover}, {"border", colours.border}, {"text", colours.text},
-        {"muted", colours.muted},     {"accent", colours.accent}, {"error", colours.error}};
+        {"canvas", colours.canvas},
+        {"panel", colours.panel},
+        {"card", colours.card},
+        {"hover", colours.cardHover},
+        {"border", colours.border},
+        {"text", colours.text},
+        {"muted", colours.muted},
+        {"accent", colours.accent},
+        {"error", colours.error},
+        {"good", colours.good},
+        {"warning", colours.warning},
+        {"faint", colours.faint},
+        {"outline", colours.shade == Shade::Light ? colours.border : colours.card}};
     for (const auto& [name, colour] : tokens) {
         sheet.replace("@" + name, colour.name());
     }

@@ -1,6 +1,18 @@
 #include "ui/theme/theme.h"
 
+#include <atomic>
+
 namespace railyard {
+
+namespace {
+
+std::atomic<Shade> shadeInUse = Shade::Dark;
+
+} // namespace
+
+void useShade(Shade shade) {
+    shadeInUse = shade;
+}
 
 QColor Theme::rail(int index) const {
     return index < 0 ? wire : rails[index % rails.size()];
@@ -21,10 +33,6 @@ QColor Theme::of(Verdict verdict) const {
     return std::array{text, good, warning, error}.at(static_cast<std::size_t>(verdict));
 }
 
-QColor Theme::of(Severity severity) const {
-    return std::array{error, warning, accent}.at(static_cast<std::size_t>(severity));
-}
-
 const Theme& theme() {
     // The rails start from Okabe and Ito's palette for colour-blind readers, lightened for a dark ground.
     static const Theme dark{.canvas = 0x0F1217,
@@ -34,15 +42,35 @@ const Theme& theme() {
                             .border = 0x343D4D,
                             .text = 0xE6E9EF,
                             .muted = 0x96A0B2,
+                            .faint = 0x6B7587,
                             .accent = 0x4C9AFF,
                             .good = 0x5FD39A,
                             .warning = 0xF5B544,
                             .error = 0xFF7470,
                             .gpu = 0x6BB286,
+                            .note = 0x3A3520,
                             .wire = 0x8794A8,
                             .rails = {0x56B4E9, 0xE69F00, 0x2FBF8F, 0xF0E442, 0xD67FB0, 0xFF7A45, 0x9D8CFF, 0xB0C0CE},
                             .loads = {0x4A566C, 0x6577E6, 0xB45FC4, 0xF5854F, 0xFFDD55}};
-    return dark;
+    static const Theme light{.canvas = 0xFFFFFF,
+                             .panel = 0xF1F3F7,
+                             .card = 0xFFFFFF,
+                             .cardHover = 0xE3E8F0,
+                             .border = 0xC9D0DC,
+                             .text = 0x1B2230,
+                             .muted = 0x586377,
+                             .faint = 0x98A1B0,
+                             .accent = 0x1565D8,
+                             .good = 0x13794A,
+                             .warning = 0x9A5B00,
+                             .error = 0xC42B26,
+                             .gpu = 0x58A877,
+                             .note = 0xFFF4C2,
+                             .wire = 0x66738A,
+                             .rails = {0x0072B2, 0xE08E00, 0x009E73, 0x9C8F00, 0xC95F9C, 0xD5480A, 0x6F55D9, 0x4E5D6C},
+                             .loads = {0xB4BDCC, 0x5C9BEF, 0x9C5BD2, 0xD23F5C, 0x8A1500},
+                             .shade = Shade::Light};
+    return shadeInUse == Shade::Light ? light : dark;
 }
 
 QColor faded(QColor colour, double opacity) {

@@ -8,6 +8,8 @@
 
 namespace railyard {
 
+enum class Shade { Dark, Light };
+
 struct Theme {
     QColor canvas;
     QColor panel;
@@ -16,23 +18,28 @@ struct Theme {
     QColor border;
     QColor text;
     QColor muted;
+    QColor faint; ///< Of what is disabled.
     QColor accent;
     QColor good;
     QColor warning;
     QColor error;
     QColor gpu;
+    QColor note; ///< The paper that a note is written on.
     QColor wire; ///< A link that is on no rail.
     std::array<QColor, 8> rails;
-    std::array<QColor, 5> loads; ///< From idle to full. Lightness rises with load, so hue is not needed to read it.
+    std::array<QColor, 5>
+        loads; ///< From idle to full. Contrast with the canvas rises with load, so hue is not needed to read it.
+    Shade shade = Shade::Dark;
 
     /// `wire` for -1.
     QColor rail(int index) const;
     QColor load(double share) const;
     QColor of(Verdict verdict) const;
-    QColor of(Severity severity) const;
 };
 
+/// The one in use. It may be read on any thread.
 const Theme& theme();
+void useShade(Shade shade);
 QColor faded(QColor colour, double opacity);
 QFont interfaceFont(int pixels, QFont::Weight weight = QFont::Normal);
 

@@ -9,7 +9,10 @@
 #include "ui/window/new_fabric_dialog.h"
 
 #include <QCoreApplication>
+#include <QDialog>
+#include <QFile>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QMessageBox>
 #include <QSettings>
 
@@ -26,8 +29,16 @@ bool isDesignFile(const QString& path) {
 
 } // namespace
 
-DesignFiles::DesignFiles(Document& document, Banner& banner)
-    : document_(&document), banner_(&banner), title_(tr("Untitled")) {
+DesignFiles::DesignFiles(Document& document, Banner& banner, Banner& questions, const QString& recoveryFolder)
+    : document_(&document), banner_(&banner), questions_(&questions), origin_{.title = tr("Untitled")},
+      recovery_(document, origin_, recoveryFolder) {
+    connect(&watch_, &FileWatch::touched, this, &DesignFiles::noticeChange);
+    connect(&recovery_, &Recovery::failed, this, [this](const QString& message) {
+        questions_->showError(tr("Autosave is not working, so save often.") + "\n" + asSentence(message));
+    });
+    for (Job* job : {&reading_, &exporting_}) {
+        connect(job, &Job::interrupted, job, &Job::cancel);
+    }
     connect(&reading_, &Job::failed, this, [this](const QString& message) {
         banner_->showError(asSentence(message) + "\n" + tr("The open design is unchanged."));
     });
@@ -45,12 +56,16 @@ QStringList DesignFiles::recentPaths() {
     return paths;
 }
 
-void DesignFiles::setFile(const QString& path, const QString& title) {
+void DesignFiles::setFile(const FileOrigin& origin) {
     constexpr int mostRecent = 8;
-    path_ = path;
-    title_ = title;
-    if (!path.isEmpty()) {
-        QStringList paths = QStringList{path} + recentPaths();
+    // Any question was about the last file, unless there was none.
+    if (!origin_.path.isEmpty()) {
+        questions_->dismiss();
+    }
+    origin_ = origin;
+    watch_.watch(origin.path);
+    if (!origin.path.isEmpty()) {
+        QStringList paths = QStringList{origin.path} + recentPaths();
         paths.removeDuplicates();
         QSettings().setValue(recentKey, paths.mid(0, mostRecent));
     }
@@ -61,51 +76,55 @@ void DesignFiles::adopt(Arrival arrival) {
     if (!mayDiscard()) {
         return;
     }
-    setFile(arrival.path, arrival.title);
+    setFile(arrival.origin);
     document_->replace(std::move(arrival.design), !arrival.worthSaving);
+    if (arrival.copy) {
+        recovery_.takeOver(*arrival.copy);
+        offerRecovery();
+    }
+    if (hasChangedOnDisk()) {
+        noticeChange();
+    }
     Q_EMIT arrived(arrival.notes);
     Q_EMIT titleChanged();
 }
 
-void DesignFiles::bringIn(const QString& activity, std::function<Arrival()> read) {
+void DesignFiles::bringIn(std::function<Arrival(const std::stop_token&)> read) {
     Q_EMIT arriving();
-    banner_->showNotice(activity);
-    reading_.start([read = std::move(read)](const std::stop_token&) { return read(); },
-                   [this](Arrival arrival) { adopt(std::move(arrival)); });
+    reading_.start(std::move(read), [this](Arrival arrival) { adopt(std::move(arrival)); });
 }
 
 void DesignFiles::newBlank() {
     reading_.cancel();
     Q_EMIT arriving();
-    adopt({.title = tr("Untitled")});
+    adopt({.origin = {.title = tr("Untitled")}});
 }
 
 void DesignFiles::generate(const Topology& topology, const FabricRequest& request) {
-    bringIn(tr("Building the fabric…"), [&topology, request, catalog = document_->catalog()] {
-        return Arrival{.design = topology.build(request, *catalog), .title = tr("Untitled"), .worthSaving = true};
+    bringIn([&topology, request, catalog = document_->catalog()](const std::stop_token&) {
+        return Arrival{
+            .design = topology.build(request, *catalog), .origin = {.title = tr("Untitled")}, .worthSaving = true};
     });
 }
 
 void DesignFiles::openSample(const QString& name) {
-    bringIn(tr("Opening %1…").arg(name),
-            [name] { return Arrival{.design = sample(name.toStdString()).build(), .title = name}; });
+    bringIn([name](const std::stop_token&) {
+        return Arrival{.design = sample(name.toStdString()).build(), .origin = {.title = name}};
+    });
 }
 
 void DesignFiles::open(const QString& path) {
     const QFileInfo file(path);
     folder_ = file.absolutePath();
-    bringIn(tr("Opening %1…").arg(file.fileName()),
-            [path = file.absoluteFilePath(), title = file.completeBaseName(), catalog = document_->catalog()] {
-                if (isDesignFile(path)) {
-                    return Arrival{.design = loadDesign(toPath(path)), .title = title, .path = path};
-                }
-                Imported imported = importFile(toPath(path), {}, *catalog);
-                Arrival arrival{.design = std::move(imported.design), .title = title, .worthSaving = true};
-                for (const std::string& note : imported.notes) {
-                    arrival.notes.append(toQt(note));
-                }
-                return arrival;
-            });
+    bringIn([path = file.absoluteFilePath(), title = file.completeBaseName(),
+             catalog = document_->catalog()](const std::stop_token& stop) {
+        if (isDesignFile(path)) {
+            const FileOrigin origin{path, title, FileWatch::stampOf(path)};
+            return Arrival{loadDesign(toPath(path), stop), origin};
+        }
+        Imported imported = importFile(toPath(path), {}, *catalog);
+        return Arrival{std::move(imported.design), {.title = title}, true, toQt(imported.notes)};
+    });
 }
 
 bool DesignFiles::saveTo(const QString& path) {
@@ -116,7 +135,7 @@ bool DesignFiles::saveTo(const QString& path) {
         return false;
     }
     const QFileInfo file(path);
-    setFile(file.absoluteFilePath(), file.completeBaseName());
+    setFile({file.absoluteFilePath(), file.completeBaseName(), FileWatch::stampOf(path)});
     document_->undoStack().setClean();
     banner_->showBriefly(tr("Saved %1").arg(file.fileName()));
     Q_EMIT titleChanged();
@@ -125,10 +144,10 @@ bool DesignFiles::saveTo(const QString& path) {
 
 void DesignFiles::exportTo(const ExportFormat& format, const QString& path) {
     const QString name = QFileInfo(path).fileName();
-    banner_->showNotice(tr("Exporting %1…").arg(name));
+
     exporting_.start(
-        [design = document_->design(), &format, path](const std::stop_token&) {
-            exportFabric(compileFabric(design), format, toPath(path));
+        [design = document_->design(), &format, path](const std::stop_token& stop) {
+            exportFabric(compileFabric(design, stop), format, toPath(path), stop);
             return true;
         },
         [this, name](bool) { banner_->showBriefly(tr("Exported %1").arg(name)); });
@@ -161,7 +180,7 @@ QString DesignFiles::askForTarget(const QString& caption, const QString& filter,
     QFileDialog dialog(window(), caption, folder_, QString("%1 (*.%2)").arg(filter, suffix));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
-    dialog.selectFile(title_ + "." + suffix);
+    dialog.selectFile(origin_.title + "." + suffix);
     if (dialog.exec() != QDialog::Accepted) {
         return {};
     }
@@ -170,7 +189,11 @@ QString DesignFiles::askForTarget(const QString& caption, const QString& filter,
 }
 
 bool DesignFiles::save() {
-    return path_.isEmpty() ? askToSave() : saveTo(path_);
+    if (hasChangedOnDisk()) {
+        offerWaysToSave();
+        return false;
+    }
+    return origin_.path.isEmpty() ? askToSave() : saveTo(origin_.path);
 }
 
 bool DesignFiles::askToSave() {
@@ -190,7 +213,7 @@ bool DesignFiles::mayDiscard() {
     if (document_->undoStack().isClean()) {
         return true;
     }
-    QMessageBox box(QMessageBox::NoIcon, tr("Unsaved changes"), tr("Save the changes to %1?").arg(title_),
+    QMessageBox box(QMessageBox::NoIcon, tr("Unsaved changes"), tr("Save the changes to %1?").arg(origin_.title),
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window());
     box.setTextFormat(Qt::PlainText);
     box.setDefaultButton(QMessageBox::Save);

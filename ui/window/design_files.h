@@ -4,7 +4,11 @@
 
 #include "core/generate/topologies.h"
 #include "ui/document/document.h"
+#include "ui/document/file_watch.h"
+#include "ui/document/recovery.h"
 #include "ui/export/exports.h"
+
+#include <QObject>
 
 namespace railyard {
 
@@ -14,7 +18,8 @@ class DesignFiles : public QObject {
     Q_OBJECT
 
 public:
-    DesignFiles(Document& document, Banner& banner);
+    /// `questions` is for what needs an answer, and `banner` for the rest.
+    DesignFiles(Document& document, Banner& banner, Banner& questions, const QString& recoveryFolder);
 
     void newBlank();
     void generate(const Topology& topology, const FabricRequest& request);
@@ -33,11 +38,16 @@ public:
     void askToExport(const ExportFormat& format);
     /// Offers to save unsaved changes. False if the user would rather stay.
     bool mayDiscard();
+    /// False if no crash has left anything.
+    bool offerRecovery();
 
     /// Empty for a design that has no file.
-    QString path() const { return path_; }
-    QString title() const { return title_; }
+    QString path() const { return origin_.path; }
+    QString title() const { return origin_.title; }
     bool isBusy() const { return reading_.isRunning() || exporting_.isRunning(); }
+    Job& reading() { return reading_; }
+    Job& exporting() { return exporting_; }
+    const Recovery& recovery() const { return recovery_; }
 
     /// The designs last opened or saved that still exist, the latest first.
     static QStringList recentPaths();
@@ -52,23 +62,29 @@ Q_SIGNALS:
 private:
     struct Arrival {
         Design design;
-        QString title;
-        QString path;
+        FileOrigin origin;
         bool worthSaving = false;
         QStringList notes;
+        std::optional<Recovery::Copy> copy; ///< That it was recovered from.
     };
 
-    void bringIn(const QString& activity, std::function<Arrival()> read);
+    void bringIn(std::function<Arrival(const std::stop_token&)> read);
     void adopt(Arrival arrival);
-    void setFile(const QString& path, const QString& title);
+    void setFile(const FileOrigin& origin);
     QString askForTarget(const QString& caption, const QString& filter, const QString& suffix);
     QWidget* window() const;
+    // design_files_disk.cpp
+    bool hasChangedOnDisk() const;
+    void noticeChange();
+    void offerWaysToSave();
 
     Document* document_;
     Banner* banner_;
-    QString path_;
-    QString title_;
+    Banner* questions_;
+    FileOrigin origin_;
     QString folder_;
+    FileWatch watch_;
+    Recovery recovery_;
     Job reading_;
     Job exporting_;
 };

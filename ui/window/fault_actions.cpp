@@ -5,6 +5,7 @@
 #include "core/model/link_edits.h"
 #include "ui/theme/text.h"
 
+#include <QAction>
 #include <QMenu>
 #include <QTimer>
 
@@ -30,7 +31,7 @@ FaultActions::FaultActions(Document& document, QWidget* window)
     }
     const auto follow = [this] {
         for (QAction* action : {fail_, slow_->menuAction(), restore_}) {
-            action->setEnabled(!document_->selection().empty());
+            action->setEnabled(!document_->selection().devices.empty() || !document_->selection().links.empty());
         }
     };
     connect(&document, &Document::selectionChanged, this, follow);
@@ -69,7 +70,7 @@ void FaultActions::addLinkPicker(QMenu& menu, QPoint onScreen, const QList<QActi
         const Link& link = design.link(id);
         const QString text = toQt(fmt::format("{} {} – {} {}", design.device(link.a.device).name, link.a.port,
                                               design.device(link.z.device).name, link.z.port));
-        picker->addAction(QString(text).replace("&", "&&"), this, [this, id, onScreen, others] {
+        picker->addAction(asPlainLabel(text), this, [this, id, onScreen, others] {
             document_->select({.links = {id}});
             QTimer::singleShot(0, this, [this, onScreen, others] { popUp(onScreen, others); });
         });
@@ -81,24 +82,23 @@ void FaultActions::popUp(QPoint onScreen, const QList<QAction*>& others) {
     const Selection& selection = document_->selection();
     auto* menu = new QMenu(window_);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (selection.empty()) {
-        menu->addAction(restoreAll_);
-    } else {
-        std::string title = selection.devices.empty() ? counted(selection.links.size(), "link")
-                                                      : counted(selection.devices.size(), "device");
-        if (selection.devices.size() == 1) {
-            title = design.device(*selection.devices.begin()).name;
-        }
-        menu->addAction(toQt(title).replace("&", "&&"))->setEnabled(false);
-        addTo(*menu);
+    if (!selection.devices.empty() || !selection.links.empty()) {
+        const QString title = selection.devices.empty() ? countOf(selection.links.size(), Noun::Link)
+                                                        : countOf(selection.devices.size(), Noun::Device);
+        menu->addAction(selection.devices.size() == 1
+                            ? asPlainLabel(toQt(design.device(*selection.devices.begin()).name))
+                            : title)
+            ->setEnabled(false);
+        menu->addActions({fail_, slow_->menuAction(), restore_});
         addLinkPicker(*menu, onScreen, others);
     }
-    menu->addSeparator();
-    std::ranges::for_each(others, [&](QAction* action) {
-        if (action->isEnabled()) {
+    for (QAction* action : others) {
+        if (action == nullptr) {
+            menu->addSeparator();
+        } else if (action->isEnabled()) {
             menu->addAction(action);
         }
-    });
+    }
     menu->popup(onScreen);
 }
 

@@ -3,6 +3,8 @@
 
 #include "ui/document/document.h"
 
+#include <QObject>
+
 class QAction;
 class QMenu;
 class QWidget;
@@ -16,7 +18,7 @@ public:
     FaultActions(Document& document, QWidget* window);
 
     void addTo(QMenu& menu) const;
-    /// The selection's menu, with `others` at its end.
+    /// The selection's menu, with `others` at its end. A null among those is a separator.
     void popUp(QPoint onScreen, const QList<QAction*>& others);
 
 private:

@@ -2,21 +2,17 @@
 
 #include "core/base/limits.h"
 #include "core/generate/growth.h"
-#include "core/io/csv_table.h"
 #include "ui/canvas/server_groups.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
-#include "ui/theme/theme.h"
 
 #include <QBoxLayout>
-#include <QClipboard>
 #include <QDialogButtonBox>
-#include <QGuiApplication>
 #include <QPushButton>
+#include <QSpinBox>
 #include <QTableWidget>
 
 #include <algorithm>
-#include <sstream>
 #include <stop_token>
 
 namespace railyard {
@@ -54,17 +50,11 @@ GrowDialog::GrowDialog(Document& document, QWidget* parent)
     resize(620, 480);
     connect(buttons, &QDialogButtonBox::accepted, this, &GrowDialog::grow);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(copy_, &QPushButton::clicked, this, [this] {
-        std::ostringstream text;
-        for (const CsvRow& row : rows_) {
-            writeCsvRow(text, row);
-        }
-        QGuiApplication::clipboard()->setText(toQt(text.str()));
-    });
+    connect(copy_, &QPushButton::clicked, this, [this] { copyRows(rows_); });
     connect(servers_, &QSpinBox::valueChanged, this, &GrowDialog::preview);
     connect(&planning_, &Job::failed, this, [this](const QString& message) {
         summary_->setText(asSentence(message));
-        setTextColour(*summary_, theme().error);
+        setTone(*summary_, "error");
         grow_->setEnabled(false);
     });
     servers_->selectAll();
@@ -76,7 +66,7 @@ void GrowDialog::preview() {
     grow_->setEnabled(true);
     copy_->setEnabled(false);
     summary_->setText(tr("Working it out…"));
-    setTextColour(*summary_, theme().muted);
+    setTone(*summary_, "muted");
     moves_->hide();
     planning_.start(
         [design = document_->design(), catalog = document_->catalog(),
@@ -89,7 +79,7 @@ void GrowDialog::preview() {
             const bool cutShort = std::ssize(rows_) > mostRowsShown + 1;
             summary_->setText(toQt(growth.summary()) +
                               (cutShort ? " " + tr("The first are shown; a copy has them all.") : QString()));
-            setTextColour(*summary_, theme().text);
+            setTone(*summary_, "");
             fillTable(*moves_, {rows_.begin(), cutShort ? rows_.begin() + mostRowsShown + 1 : rows_.end()});
             moves_->setVisible(!growth.moved.empty());
             copy_->setEnabled(!growth.moved.empty());

@@ -1,49 +1,105 @@
 #include "ui/window/main_window.h"
 
 #include "core/base/error.h"
-#include "ui/canvas/network_chips.h"
+#include "ui/canvas/pattern_bar.h"
+#include "ui/canvas/server_view.h"
+#include "ui/panels/compare_page.h"
 #include "ui/panels/health_panel.h"
 #include "ui/panels/inspector.h"
-#include "ui/panels/palette.h"
+#include "ui/panels/outline_panel.h"
 #include "ui/panels/path_panel.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/scenario_panel.h"
 #include "ui/theme/text.h"
 #include "ui/window/banner.h"
+#include "ui/window/docks.h"
 #include "ui/window/failure_dialog.h"
 #include "ui/window/fault_actions.h"
 #include "ui/window/grow_dialog.h"
+#include "ui/window/quick_pick.h"
+#include "ui/window/selection_actions.h"
 #include "ui/window/start_page.h"
 
+#include <QAction>
 #include <QActionGroup>
-#include <QBoxLayout>
 #include <QCloseEvent>
+#include <QDialog>
 #include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QDropEvent>
 #include <QMenu>
+#include <QMenuBar>
 #include <QMimeData>
-#include <QScreen>
-#include <QScrollArea>
-#include <QSplitter>
 #include <QStackedWidget>
 #include <QToolBar>
 #include <QToolButton>
+#include <QUndoStack>
 
 namespace railyard {
 
-MainWindow::MainWindow(const QString& ownPartsPath)
-    : ownParts_(document_, ownPartsPath), canvas_(new Canvas(document_, playback_)), banner_(new Banner(canvas_)),
-      files_(document_, *banner_), health_(new HealthPanel(document_)), problems_(new ProblemsPanel(document_)),
-      path_(new PathPanel(document_)), inspector_(new Inspector(document_)),
-      scenario_(new ScenarioPanel(document_, playback_)), faults_(new FaultActions(document_, this)),
-      start_(new StartPage(files_)) {
+MainWindow::MainWindow(const UserFiles& userFiles)
+    : ownParts_(document_, userFiles.ownParts), stages_(new QStackedWidget),
+      canvas_(new Canvas(document_, playback_, preferences_)),
+      server_(new ServerView(document_, playback_, canvas_->scene().loads(), preferences_)),
+      banner_(new Banner(stages_)), questions_(new Banner),
+      files_(document_, *banner_, *questions_, userFiles.recoveryFolder), health_(new HealthPanel(document_)),
+      problems_(new ProblemsPanel(document_)), path_(new PathPanel(document_)), inspector_(new Inspector(document_)),
+      outline_(new OutlinePanel(document_)), scenario_(new ScenarioPanel(document_, playback_, preferences_)),
+      compare_(new ComparePage(document_, [this] { return scenario_->workload().prepareForAnyDesign(); })),
+      patterns_(new PatternBar(document_, *canvas_)), faults_(new FaultActions(document_, this)),
+      actions_(new SelectionActions(document_, this)), start_(new StartPage(files_)) {
     addPanels();
     addMenus();
+    connectPanels();
+    connectStages();
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
-    const QSize frame(4, 32);
-    resize(QSize(1600, 1000).boundedTo(screen()->availableSize() - frame));
-    canvas_->setFocus();
+    showStage(FabricStage);
+    setColourBy(ColourBy::Rail);
+    updateTitle();
+    try {
+        ownParts_.load();
+    } catch (const Error& error) {
+        banner_->showError(tr("Your own parts could not be read.") + "\n" + asSentence(error.what()));
+    }
+    files_.offerRecovery();
+}
 
+void MainWindow::connectStages() {
+    connect(canvas_, &Canvas::serverOpened, this, [this] { showStage(ServerStage); });
+    connect(canvas_, &Canvas::menuRequested, this, &MainWindow::showContextMenu);
+    connect(outline_, &OutlinePanel::menuRequested, this, &MainWindow::showContextMenu);
+    connect(outline_, &OutlinePanel::selectionShown, this, [this](bool closely) {
+        if (closely) {
+            showStage(FabricStage);
+            canvas_->fitSelection();
+        } else {
+            canvas_->keepSelectionInView();
+        }
+    });
+    connect(server_, &ServerView::escaped, this, [this] {
+        showStage(FabricStage);
+        canvas_->keepSelectionInView();
+    });
+    connect(server_, &ServerView::pieceChosen, this,
+            [this](ServerPiece::Kind kind) { inspector_->goTo(Inspector::rowOf(kind)); });
+    connect(scenario_, &ScenarioPanel::workloadChanged, compare_, &ComparePage::workloadChanged);
+    connect(problems_, &ProblemsPanel::problemShown, this, [this] { showStage(FabricStage); });
+    connect(&files_, &DesignFiles::arrived, this, [this] { showStage(FabricStage); });
+}
+
+void MainWindow::showStage(Stage stage) {
+    stageActions_->actions().at(stage)->setChecked(true);
+    stages_->setCurrentIndex(stage);
+    stages_->currentWidget()->setFocus();
+    banner_->raise();
+    actions_->setActive(stage == FabricStage);
+    colourButton_->setEnabled(stage == FabricStage);
+    inspector_->showInside(stage == ServerStage);
+    scenario_->showOnlyControls(stage == CompareStage);
+}
+
+void MainWindow::connectPanels() {
     connect(&files_, &DesignFiles::titleChanged, this, &MainWindow::updateTitle);
     connect(&files_, &DesignFiles::arriving, this, [this] { showEditor(true); });
     connect(start_, &StartPage::dismissed, this, [this] { showEditor(true); });
@@ -52,7 +108,8 @@ MainWindow::MainWindow(const QString& ownPartsPath)
         health_->showCutWorking(false);
         setColourBy(ColourBy::Rail);
     });
-    connect(&document_, &Document::refused, banner_, &Banner::showError);
+    connect(&document_, &Document::noted, banner_, [this](const QString& text) { banner_->showNotice(text); });
+    connect(&document_, &Document::refused, banner_, [this](const QString& reason) { banner_->showError(reason); });
     connect(&document_.undoStack(), &QUndoStack::indexChanged, banner_, &QWidget::hide);
     connect(problems_, &ProblemsPanel::problemShown, canvas_, &Canvas::fitSelection);
     const auto bringOut = [this](std::set<LinkId>& kept) {
@@ -65,33 +122,19 @@ MainWindow::MainWindow(const QString& ownPartsPath)
     connect(path_, &PathPanel::pathFound, canvas_, bringOut(pathLinks_));
     connect(scenario_, &ScenarioPanel::limitShown, canvas_, bringOut(limitLinks_));
     connect(scenario_, &ScenarioPanel::selectionShown, canvas_, &Canvas::fitSelection);
-    connect(
-        path_, &PathPanel::pathFound, this,
-        [this] {
-            if (path_->isVisible()) {
-                side_->ensureWidgetVisible(path_, 0, 12);
-            }
-        },
-        Qt::QueuedConnection);
+
     connect(health_, &HealthPanel::failuresRequested, this, &MainWindow::showFailures);
     connect(health_, &HealthPanel::cutWorkingToggled, this, [this](bool shown) {
-        const ColourBy otherwise = playback_.isShowing() ? ColourBy::Load : ColourBy::Rail;
+        const ColourBy otherwise = playback_.isShowing() ? ColourBy::Load : colourAtRest_;
         setColourBy(shown ? ColourBy::Cut : otherwise);
     });
     connect(canvas_, &Canvas::cutLabelClicked, this,
             [this] { health_->showCutWorking(canvas_->appearance().colourBy != ColourBy::Cut); });
     connect(&playback_, &Playback::moved, this, [this] {
         if (std::exchange(showingReplay_, playback_.isShowing()) != playback_.isShowing()) {
-            setColourBy(showingReplay_ ? ColourBy::Load : ColourBy::Rail);
+            setColourBy(showingReplay_ ? ColourBy::Load : colourAtRest_);
         }
     });
-    setColourBy(ColourBy::Rail);
-    updateTitle();
-    try {
-        ownParts_.load();
-    } catch (const Error& error) {
-        banner_->showError(tr("Your own parts could not be read.") + "\n" + asSentence(error.what()));
-    }
 }
 
 MainWindow::~MainWindow() {
@@ -102,65 +145,11 @@ MainWindow::~MainWindow() {
         focused->blockSignals(true);
     }
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete quickPick_;
     delete faults_;
-    delete side_;
+    delete actions_;
+    qDeleteAll(findChildren<QDockWidget*>());
     delete centralWidget();
-}
-
-void MainWindow::addPanels() {
-    // An import's notes stay to be read beside the diagram, so they must not cover it.
-    auto* notes = new Banner;
-    notes->setAccessibleName(tr("Import notes"));
-    connect(&files_, &DesignFiles::arrived, notes, [notes](const QStringList& lines) {
-        if (lines.isEmpty()) {
-            notes->hide();
-        } else {
-            notes->showNotice(lines.join('\n'));
-        }
-    });
-    auto* stage = new QWidget;
-    auto* stageLayout = new QVBoxLayout(stage);
-    stageLayout->setContentsMargins(0, 0, 0, 0);
-    stageLayout->setSpacing(0);
-    stageLayout->addWidget(notes);
-    stageLayout->addWidget(canvas_, 1);
-    auto* middle = new QSplitter(Qt::Vertical);
-    middle->addWidget(stage);
-    middle->addWidget(scenario_);
-    middle->setCollapsible(0, false);
-    middle->setStretchFactor(0, 1);
-    middle->setSizes({1000, screen()->availableSize().height() >= 900 ? 316 : 1});
-    pages_ = new QStackedWidget;
-    pages_->addWidget(middle);
-    pages_->addWidget(start_);
-    setCentralWidget(pages_);
-    (new NetworkChips(document_, canvas_))->stackUnder(banner_);
-
-    auto* palette = new Palette(document_);
-    connect(palette, &Palette::partsRequested, this, &MainWindow::showParts);
-    connect(palette, &Palette::chosen, canvas_, &Canvas::place);
-    auto* column = new QWidget;
-    auto* layout = new QVBoxLayout(column);
-    layout->setContentsMargins(12, 8, 12, 12);
-    layout->setSpacing(16);
-    layout->addWidget(health_);
-    layout->addWidget(path_);
-    layout->addWidget(problems_);
-    layout->addWidget(inspector_);
-    layout->addStretch();
-    side_ = new QScrollArea;
-    side_->setWidget(column);
-    side_->setWidgetResizable(true);
-    side_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    side_->setFixedWidth(320);
-    for (const auto& [area, panel] :
-         {std::pair<Qt::DockWidgetArea, QWidget*>(Qt::LeftDockWidgetArea, palette), {Qt::RightDockWidgetArea, side_}}) {
-        auto* dock = new QDockWidget;
-        dock->setFeatures(QDockWidget::NoDockWidgetFeatures);
-        dock->setTitleBarWidget(new QWidget);
-        dock->setWidget(panel);
-        addDockWidget(area, dock);
-    }
 }
 
 void MainWindow::showStartPage() {
@@ -170,24 +159,21 @@ void MainWindow::showStartPage() {
 }
 
 void MainWindow::showEditor(bool shown) {
-    for (QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-        if (qobject_cast<QDockWidget*>(child) != nullptr || qobject_cast<QToolBar*>(child) != nullptr) {
-            child->setVisible(shown);
-        }
-    }
+    docks_->putAway(!shown);
+    tools_->setVisible(shown);
     for (QMenu* menu : editorMenus_) {
         menu->setEnabled(shown);
     }
     pages_->setCurrentIndex(shown ? 0 : 1);
-    (shown ? static_cast<QWidget*>(canvas_) : start_)->setFocus();
+    (shown ? stages_->currentWidget() : start_)->setFocus();
 }
 
 bool MainWindow::isSettled() const {
     const auto* failures = findChild<FailureDialog*>();
     const auto* growth = findChild<GrowDialog*>();
-    return !files_.isBusy() && canvas_->scene().isCurrent() && !scenario_->isRunning() && !path_->isRunning() &&
-           !start_->isDrawing() && (failures == nullptr || !failures->isRunning()) &&
-           (growth == nullptr || !growth->isRunning());
+    return !files_.isBusy() && canvas_->isCurrent() && !scenario_->job().isRunning() && !compare_->job().isRunning() &&
+           !outline_->isRunning() && !path_->isRunning() && !start_->isDrawing() &&
+           (failures == nullptr || !failures->isRunning()) && (growth == nullptr || !growth->isRunning());
 }
 
 void MainWindow::updateTitle() {
@@ -200,11 +186,15 @@ void MainWindow::setColourBy(ColourBy colourBy) {
     action->setChecked(true);
     colourButton_->setText(tr("Colour by: %1").arg(action->iconText()));
     canvas_->setColourBy(colourBy);
+    if (colourBy != ColourBy::Load && colourBy != ColourBy::Cut) {
+        colourAtRest_ = colourBy;
+    }
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     // Moving the focus commits what is being typed in the inspector.
-    canvas_->setFocus();
+    stages_->currentWidget()->setFocus();
+    docks_->remember();
     event->setAccepted(files_.mayDiscard());
 }
 

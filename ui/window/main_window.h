@@ -2,42 +2,63 @@
 #pragma once
 
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/playback.h"
+#include "ui/document/document.h"
 #include "ui/document/own_parts.h"
+#include "ui/window/banner.h"
 #include "ui/window/design_files.h"
 
 #include <QMainWindow>
 
-class QActionGroup;
-class QMenu;
-class QScrollArea;
-class QStackedWidget;
 class QToolButton;
+class QToolBar;
+class QStackedWidget;
+class QMenu;
+class QActionGroup;
+class QAction;
 
 namespace railyard {
 
+class ActivityBar;
+class ComparePage;
+class Docks;
 class FaultActions;
 class HealthPanel;
-class PathPanel;
-class ProblemsPanel;
-class StartPage;
 class Inspector;
+class OutlinePanel;
+class PathPanel;
+class PatternBar;
+class ProblemsPanel;
+class QuickPick;
 class ScenarioPanel;
+class SelectionActions;
+class ServerView;
+class StartPage;
+
+/// Where the window keeps things. What has no place lasts only as long as the window.
+struct UserFiles {
+    QString ownParts;
+    QString recoveryFolder;
+};
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// `ownPartsPath` is the file of the user's own parts.
-    explicit MainWindow(const QString& ownPartsPath = {});
+    enum Stage { FabricStage, ServerStage, CompareStage };
+
+    explicit MainWindow(const UserFiles& userFiles = {});
     ~MainWindow() override;
 
     /// In place of the editor, until a design is chosen.
     void showStartPage();
+    void showStage(Stage stage);
 
     Document& document() { return document_; }
     Playback& playback() { return playback_; }
     Canvas& canvas() { return *canvas_; }
     DesignFiles& files() { return files_; }
+    Banner& banner() { return *banner_; }
     /// Whether every background job has delivered.
     bool isSettled() const;
 
@@ -47,40 +68,59 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void addPanels();
+    void connectPanels();
+    void connectStages();
     void showEditor(bool shown);
     void updateTitle();
     void setColourBy(ColourBy colourBy);
+    // window_layout.cpp
+    void addPanels();
+    QWidget* makeStageSwitch();
+    void focusNextPane();
     // menus.cpp
     void addMenus();
     QList<QAction*> addFileMenu(QMenu* exports);
     QList<QAction*> addEditMenu();
     void addViewMenu(QMenu* colours);
+    void addPreference(QMenu& menu, const QString& text, Preference preference);
     void addDesignMenu();
     void addHelpMenu();
+    void showContextMenu(QPoint onScreen);
     void showParts();
     void showFailures();
     void askToGrow();
 
+    Preferences preferences_;
     Document document_;
     OwnParts ownParts_;
     Playback playback_;
+    QStackedWidget* stages_;
     Canvas* canvas_;
+    ServerView* server_;
     Banner* banner_;
+    Banner* questions_; ///< About files. It is on every page, and outlasts edits.
     DesignFiles files_;
     HealthPanel* health_;
     ProblemsPanel* problems_;
     PathPanel* path_;
     Inspector* inspector_;
+    OutlinePanel* outline_;
     ScenarioPanel* scenario_;
+    ComparePage* compare_;
+    PatternBar* patterns_;
     FaultActions* faults_;
+    SelectionActions* actions_;
     StartPage* start_;
+    QuickPick* quickPick_ = nullptr;
+    Docks* docks_ = nullptr;
     QStackedWidget* pages_ = nullptr;
-    QScrollArea* side_ = nullptr;
-    QList<QMenu*> editorMenus_;     ///< Of no use on the start page.
-    QList<QAction*> groundActions_; ///< For the menu of an empty place on the canvas.
+    QToolBar* tools_ = nullptr;
+    QList<QWidget*> panes_;     ///< In the order that F6 visits them, after the stage.
+    QList<QMenu*> editorMenus_; ///< Of no use on the start page.
+    QActionGroup* stageActions_ = nullptr;
     QActionGroup* colourActions_ = nullptr;
     QToolButton* colourButton_ = nullptr;
+    ColourBy colourAtRest_ = ColourBy::Rail;
     bool showingReplay_ = false;
     std::set<LinkId> pathLinks_;
     std::set<LinkId> limitLinks_;

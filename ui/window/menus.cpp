@@ -1,62 +1,46 @@
 // The window's actions: all of them in the menu bar with their shortcuts, and the common ones on the tool bar.
 #include "core/generate/samples.h"
 #include "core/model/device_edits.h"
-#include "ui/canvas/network_chips.h"
+#include "ui/canvas/pattern_bar.h"
+#include "ui/canvas/server_view.h"
+#include "ui/diagram/legend.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/scenario_panel.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/window/banner.h"
+#include "ui/window/docks.h"
 #include "ui/window/failure_dialog.h"
 #include "ui/window/fault_actions.h"
 #include "ui/window/grow_dialog.h"
 #include "ui/window/main_window.h"
 #include "ui/window/parts_dialog.h"
+#include "ui/window/searches.h"
+#include "ui/window/selection_actions.h"
 
+#include <QAction>
 #include <QActionGroup>
 #include <QApplication>
+#include <QDir>
+#include <QMenu>
 #include <QMenuBar>
-#include <QScrollArea>
+#include <QStackedWidget>
 #include <QToolBar>
 
 namespace railyard {
-namespace {
-
-void deleteSelection(Document& document) {
-    document.edit(MainWindow::tr("Delete"), [&](Draft& draft) {
-        for (const LinkId id : document.selection().links) {
-            draft.remove(id);
-        }
-        for (const DeviceId id : document.selection().devices) {
-            draft.remove(id);
-        }
-    });
-}
-
-void selectAll(Document& document) {
-    Selection all;
-    for (const Device& device : document.design().devices()) {
-        all.devices.insert(device.id);
-    }
-    document.select(all);
-}
-
-QToolButton* makeMenuButton(QMenu* menu) {
-    QToolButton* button = makeButton(menu->title(), "menu");
-    button->setMenu(menu);
-    button->setPopupMode(QToolButton::InstantPopup);
-    return button;
-}
-
-} // namespace
 
 void MainWindow::addMenus() {
     auto* exports = new QMenu(tr("Export"), this);
     auto* colours = new QMenu(tr("Colour by"), this);
-    auto* bar = addToolBar(tr("Tools"));
-    bar->setMovable(false);
-    bar->addActions(addFileMenu(exports));
-    bar->addActions(addEditMenu());
+    tools_ = addToolBar(tr("Tools"));
+    tools_->setObjectName("tools");
+    tools_->setMovable(false);
+    tools_->addActions(addFileMenu(exports));
+    tools_->addActions(addEditMenu());
+    QMenu* arranging = menuBar()->addMenu(tr("&Arrange"));
+    addArrangeActions(*actions_, *arranging, document_, *canvas_);
+    arranging->addSeparator();
+    addPreference(*arranging, tr("&Snap to the grid and to devices"), Preference::Snap);
     addViewMenu(colours);
     addDesignMenu();
     menuBar()->addMenu(tr("&Play"))->addActions(scenario_->playbackActions());
@@ -65,11 +49,29 @@ void MainWindow::addMenus() {
     }
     editorMenus_.append(exports);
     addHelpMenu();
-    auto* gap = new QWidget;
-    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    bar->addWidget(gap);
-    bar->addWidget(colourButton_ = makeMenuButton(colours));
-    bar->addWidget(makeMenuButton(exports));
+
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{makeStageSwitch(), colourButton_ = makeMenuButton(colours)}) {
+        auto* gap = new QWidget;
+        gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+        tools_->addWidget(gap);
+        tools_->addWidget(control);
+    }
+    colourButton_->setMinimumWidth(164);
+    tools_->addWidget(makeMenuButton(exports));
+}
+
+void MainWindow::showContextMenu(QPoint onScreen) {
+    faults_->popUp(onScreen, actions_->forContextMenu());
+}
+
+void MainWindow::addPreference(QMenu& menu, const QString& text, Preference preference) {
+    QAction* action =
+        menu.addAction(text, this, [this, preference](bool chosen) { preferences_.set(preference, chosen); });
+    action->setCheckable(true);
+    action->setChecked(preferences_.has(preference));
+    connect(&preferences_, &Preferences::changed, action,
+            [this, action, preference] { action->setChecked(preferences_.has(preference)); });
 }
 
 QList<QAction*> MainWindow::addFileMenu(QMenu* exports) {
@@ -78,6 +80,24 @@ QList<QAction*> MainWindow::addFileMenu(QMenu* exports) {
     QAction* blank = menu->addAction(tr("&Blank"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, &files_, &DesignFiles::newBlank);
     QAction* open = menu->addAction(tr("&Open…"), QKeySequence::Open, &files_, &DesignFiles::askToOpen);
     open->setIconText(tr("Open"));
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
+    const auto listRecent = [this, recent] {
+        std::ranges::for_each(recent->actions(), [recent](QAction* old) {
+            recent->removeAction(old);
+            old->deleteLater();
+        });
+        for (const QString& path : DesignFiles::recentPaths()) {
+            recent->addAction(asPlainLabel(QDir::toNativeSeparators(path)), this, [this, path] { files_.open(path); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    };
+    connect(&files_, &DesignFiles::titleChanged, this, listRecent);
+    listRecent();
+    menu->addAction(tr("Reco&ver unsaved work"), this, [this] {
+        if (!files_.offerRecovery()) {
+            questions_->showBriefly(tr("There is nothing to recover."));
+        }
+    });
     QAction* start = menu->addAction(tr("Start &page"), Qt::ALT | Qt::Key_Home, this, &MainWindow::showStartPage);
     start->setIconText(tr("Samples"));
     QMenu* sampleMenu = menu->addMenu(tr("Sa&mples"));
@@ -88,7 +108,7 @@ QList<QAction*> MainWindow::addFileMenu(QMenu* exports) {
     // Moving the focus commits what is being typed in the inspector.
     const auto saving = [this](bool (DesignFiles::*how)()) {
         return [this, how] {
-            canvas_->setFocus();
+            stages_->currentWidget()->setFocus();
             (files_.*how)();
         };
     };
@@ -116,71 +136,78 @@ QList<QAction*> MainWindow::addEditMenu() {
     redo->setIconText(tr("Redo"));
     menu->addActions({undo, redo});
     menu->addSeparator();
-    menu->addAction(tr("Select &all"), QKeySequence::SelectAll, this, [this] { selectAll(document_); });
-    QAction* rename = menu->addAction(tr("Re&name"), Qt::Key_F2, this, [this] {
-        side_->ensureWidgetVisible(inspector_);
-        inspector_->startRenaming();
-    });
-    QAction* remove = menu->addAction(tr("&Delete"), this, [this] { deleteSelection(document_); });
-    remove->setShortcuts({Qt::Key_Delete, Qt::Key_Backspace});
+    addEditActions(*actions_, *menu, document_, *canvas_);
+    actions_->add(*menu, {tr("Change t&ype…"), {}, hasDevices, true},
+                  [this] { inspector_->goTo(Inspector::tr("Type")); });
+    actions_->add(*menu, {tr("&Wire by a pattern…"), {Qt::Key_W}, hasDevices, true}, [this] { patterns_->begin(); });
     menu->addSeparator();
-    menu->addAction(tr("Automatic &layout"), Qt::CTRL | Qt::Key_L, this, [this] {
-        document_.edit(tr("Automatic layout"), forgetPositions);
-        canvas_->fitAll();
+    menu->addAction(tr("&Find…"), QKeySequence::Find, this, [this] {
+        const auto show = [this] {
+            showStage(server_->isVisible() && document_.selection().devices.contains(server_->server()) ? ServerStage
+                                                                                                        : FabricStage);
+            canvas_->fitSelection();
+        };
+        quickPick_->open(tr("A name, a model, or a pattern such as leaf*3"),
+                         [this, show](const QString& typed) { return searchDesign(document_, typed, show); });
     });
-    const auto follow = [this, rename, remove] {
-        rename->setEnabled(document_.selection().devices.size() == 1);
-        remove->setEnabled(!document_.selection().empty());
-    };
-    connect(&document_, &Document::selectionChanged, this, follow);
-    connect(canvas_, &Canvas::menuRequested, this, [this, rename, remove](QPoint at) {
-        faults_->popUp(at, document_.selection().empty() ? groundActions_ : QList{rename, remove});
-    });
-    follow();
     return {undo, redo};
 }
 
 void MainWindow::addViewMenu(QMenu* colours) {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
-    menu->addAction(tr("Zoom &in"), this, [this] { canvas_->zoomBy(1.25); })
-        ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
-    menu->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, this, [this] { canvas_->zoomBy(0.8); });
-    menu->addAction(tr("&Actual size"), Qt::CTRL | Qt::Key_0, this,
-                    [this] { canvas_->zoomBy(1 / canvas_->view().scale); });
-    groundActions_.append(menu->addAction(tr("&Fit all"), Qt::CTRL | Qt::Key_1, canvas_, &Canvas::fitAll));
-    menu->addAction(tr("Fit &selection"), Qt::CTRL | Qt::Key_2, canvas_, &Canvas::fitSelection);
+    stageActions_ = new QActionGroup(this);
+    for (const QString& title : {tr("Fabric"), tr("Server"), tr("Compare")}) {
+        const auto stage = static_cast<Stage>(stageActions_->actions().size());
+        stageActions_
+            ->addAction(menu->addAction(title, QKeySequence(QString::number(stage + 1)), this,
+                                        [this, stage] { showStage(stage); }))
+            ->setCheckable(true);
+    }
+    menu->addSeparator();
+    addViewActions(*actions_, *menu, document_, *canvas_);
+    const auto isOneServer = [this](const Selection& selection) {
+        return selection.devices.size() == 1 &&
+               document_.design().partOf(*selection.devices.begin()).kind == PartKind::Server;
+    };
+    actions_->add(*menu, {tr("Loo&k inside"), {}, isOneServer, true}, [this] { showStage(ServerStage); });
     menu->addSeparator();
     colourActions_ = new QActionGroup(this);
-    for (const auto& choice : {std::pair(ColourBy::Rail, tr("Rail")), std::pair(ColourBy::Load, tr("Load")),
-                               std::pair(ColourBy::Cut, tr("Cut"))}) {
-        QAction* action =
-            colours->addAction(choice.second, this, [this, colourBy = choice.first] { setColourBy(colourBy); });
+    for (const QString& title : {tr("Rail"), tr("Load"), tr("Speed"), tr("Network"), tr("Cut")}) {
+        const auto colourBy = static_cast<ColourBy>(colourActions_->actions().size());
+        QAction* action = colours->addAction(title, this, [this, colourBy] { setColourBy(colourBy); });
         action->setCheckable(true);
         colourActions_->addAction(action);
     }
     menu->addMenu(colours);
     QMenu* networks = menu->addMenu(tr("&Network"));
     for (const NetworkRole role : {NetworkRole::Gpu, NetworkRole::Storage, NetworkRole::Management}) {
-        QAction* action = networks->addAction(NetworkChips::titleOf(role),
-                                              QKeySequence(QString("Alt+%1").arg(static_cast<int>(role) + 1)), this,
-                                              [this, role] { document_.showNetwork(role); });
+        QAction* action =
+            networks->addAction(titleOf(role), QKeySequence(QString("Alt+%1").arg(static_cast<int>(role) + 1)), this,
+                                [this, role] { document_.showNetwork(role); });
         const auto follow = [this, action, role] {
             action->setEnabled(std::ranges::count(document_.fabric()->networks, role, &Network::role) > 0);
         };
         connect(&document_, &Document::fabricChanged, this, follow);
         follow();
     }
+    QMenu* panels = menu->addMenu(tr("&Panels"));
+    addPreference(*panels, tr("Overview &map"), Preference::Overview);
+    addPreference(*panels, tr("&Charts"), Preference::Charts);
+    docks_->addActionsTo(*panels);
+    panels->addAction(tr("Go to the &next panel"), Qt::Key_F6, this, &MainWindow::focusNextPane);
+    menu->addSeparator();
+    addPreference(*menu, tr("Light &theme"), Preference::LightTheme);
+    addPreference(*menu, tr("&Reduced motion"), Preference::ReducedMotion);
+    addPreference(*menu, tr("The &wheel zooms"), Preference::WheelZooms);
 }
 
 void MainWindow::addDesignMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Design"));
-    groundActions_.append(
-        menu->addAction(tr("&Grow…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this, &MainWindow::askToGrow));
+    actions_->add(*menu, {tr("&Grow…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_G}, {}, true}, [this] { askToGrow(); });
     menu->addAction(tr("&Parts…"), this, &MainWindow::showParts);
     menu->addSeparator();
     faults_->addTo(*menu);
-    groundActions_.append(
-        menu->addAction(tr("Failure &table…"), Qt::CTRL | Qt::Key_T, this, &MainWindow::showFailures));
+    actions_->add(*menu, {tr("Failure &table…"), {Qt::CTRL | Qt::Key_T}, {}, true}, [this] { showFailures(); });
 }
 
 void MainWindow::askToGrow() {
@@ -214,12 +241,20 @@ void MainWindow::showFailures() {
 
 void MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("Search the &actions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this, [this] {
+        quickPick_->open(tr("What do you want to do?"),
+                         [this](const QString& typed) { return searchActions(*menuBar(), typed); });
+    });
     menu->addAction(tr("&Gestures"), Qt::Key_F1, this, [this] {
         banner_->showNotice(
             tr("Build: drag in servers, drop All rails on them, then Spine layer on the leaves.\n"
                "Link: drag one device onto another. Move: drag it to an empty place.\n"
                "Select: click, Shift-click, or drag a box. Clicking a rail selects its leaves and links.\n"
                "Break: right-click a device or link. Paths: click a GPU, and Shift-click one of another server.\n"
+               "Open: double-click a server to look inside, a switch to see its neighbours, or a unit's caption to "
+               "fold it.\n"
+               "Keys: Ctrl and an arrow select the next device, F6 goes to the next panel, Ctrl+Shift+P finds any "
+               "action.\n"
                "Pan: hold Space and drag, drag with the middle button, or scroll. Zoom: Ctrl and the wheel."));
     });
     menu->addAction(tr("&About"), this, [this] {

@@ -4,10 +4,10 @@
 #include "core/base/limits.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
-#include "ui/theme/theme.h"
 
 #include <QAbstractItemView>
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QGridLayout>
@@ -15,6 +15,9 @@
 #include <QListWidget>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSpinBox>
+#include <QToolButton>
+#include <QVBoxLayout>
 
 #include <fmt/ranges.h>
 
@@ -49,10 +52,7 @@ NewFabricDialog::NewFabricDialog(std::shared_ptr<const Catalog> catalog, QWidget
     form_->setSpacing(6);
     addShapeFields();
     addOtherFields();
-    auto* area = new QScrollArea;
-    area->setWidget(fields);
-    area->setWidgetResizable(true);
-    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QScrollArea* area = makeScrolling(fields);
 
     auto* buttons = new QDialogButtonBox;
     create_ = buttons->addButton(tr("Create"), QDialogButtonBox::AcceptRole);
@@ -250,7 +250,7 @@ void NewFabricDialog::preview() {
     bool unitIsRoomy = false;
     try {
         const FabricPlan plan = chosen().plan(request(), *catalog_);
-        gpus_->setText(toQt(counted(plan.gpus, "GPU")));
+        gpus_->setText(countOf(plan.gpus, Noun::Gpu));
         counts_->setText(toQt(fmt::format("{}", fmt::join(plan.summary, "\n"))));
         unitIsRoomy = plan.servers < plan.serversPerLeaf;
     } catch (const Error& error) {
@@ -258,10 +258,10 @@ void NewFabricDialog::preview() {
         gpus_->setText(tr("Cannot be built"));
         counts_->setText(asSentence(error.what()));
     }
-    setTextColour(*gpus_, possible ? theme().text : theme().error);
+    setTone(*gpus_, possible ? "" : "error");
     create_->setEnabled(possible);
     smallerUnit_->setText(
-        tr("Size the unit for just %1, with fewer uplinks").arg(toQt(counted(servers_->value(), "server"))));
+        tr("Size the unit for just %1, with fewer uplinks").arg(countOf(servers_->value(), Noun::Server)));
     smallerUnit_->setVisible(unitIsRoomy);
 }
 

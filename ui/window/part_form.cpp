@@ -6,7 +6,6 @@
 #include "core/catalog/server_outline.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
-#include "ui/theme/theme.h"
 
 #include <QFormLayout>
 #include <QLineEdit>
@@ -38,7 +37,7 @@ QLabel* makeSourceLabel(const std::string& source) {
     label->setToolTip(text.isEmpty() ? text : "<p>" + text.toHtmlEscaped() + "</p>");
     label->setFixedWidth(200);
     if (text.startsWith("estimate")) {
-        setTextColour(*label, theme().warning);
+        setTone(*label, "warning");
     }
     return label;
 }

@@ -100,7 +100,7 @@ PartsDialog::PartsDialog(Document& document, OwnParts& own, QWidget* parent)
     fill(selected.empty() ? "" : document.design().device(*selected.begin()).part);
     if (!own.unreadable().empty()) {
         message_->setText(tr("Your own parts could not be read.") + " " + asSentence(own.unreadable().c_str()));
-        setTextColour(*message_, theme().error);
+        setTone(*message_, "error");
     }
 }
 
@@ -156,11 +156,11 @@ bool PartsDialog::attempt(const QString& success, const std::function<void()>& w
         work();
     } catch (const Error& error) {
         message_->setText(asSentence(error.what()));
-        setTextColour(*message_, theme().error);
+        setTone(*message_, "error");
         return false;
     }
     message_->setText(success);
-    setTextColour(*message_, theme().good);
+    setTone(*message_, "good");
     warned_ = false;
     return true;
 }
@@ -208,14 +208,14 @@ void PartsDialog::reject() {
 void PartsDialog::importFrom(const QString& path) {
     std::vector<Part> parts;
     if (save() && attempt({}, [&] { parts = own_->adoptBeside(loadParts(toPath(path), *document_->catalog())); })) {
-        message_->setText(tr("Imported %1.").arg(toQt(counted(parts.size(), "part"))));
+        message_->setText(tr("Imported %1.").arg(countOf(parts.size(), Noun::Part)));
         fill(parts.empty() ? shown_ : parts.front().id);
     }
 }
 
 void PartsDialog::exportTo(const QString& path) {
     if (save()) {
-        attempt(tr("Exported %1.").arg(toQt(counted(own_->parts().size(), "part"))),
+        attempt(tr("Exported %1.").arg(countOf(own_->parts().size(), Noun::Part)),
                 [&] { saveParts(toPath(path), own_->parts()); });
     }
 }

@@ -14,10 +14,13 @@
 #include <QPainter>
 #include <QPainterPath>
 #include <QPushButton>
+#include <QStyle>
 #include <QStyledItemDelegate>
+#include <QToolButton>
 
 #include <algorithm>
 #include <stop_token>
+#include <utility>
 
 namespace railyard {
 namespace {
@@ -169,7 +172,7 @@ void StartPage::prepare(const QString& openDesign) {
         connect(button, &QToolButton::clicked, this, [this, path] { files_->open(path); });
         recent_->addWidget(button, 0, Qt::AlignLeft);
     }
-    if (!isDrawing() && !samples_->item(0)->data(Thumbnail).isValid()) {
+    if (std::exchange(drawnIn_, theme().shade) != theme().shade) {
         drawThumbnail(0);
     }
 }
@@ -180,7 +183,7 @@ void StartPage::drawThumbnail(int index) {
     }
     drawing_.start(
         [index](const std::stop_token& stop) {
-            return railyard::drawThumbnail(samples()[index].build(), thumbnailSize, stop);
+            return railyard::drawThumbnail(compileFabric(samples()[index].build(), stop), thumbnailSize, stop);
         },
         [this, index](const QImage& image) {
             samples_->item(index)->setData(Thumbnail, image);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/document/job.h"
+#include "ui/theme/theme.h"
 
 #include <QWidget>
 
@@ -33,6 +34,7 @@ private:
     QListWidget* samples_;
     QPushButton* back_;
     QBoxLayout* recent_;
+    std::optional<Shade> drawnIn_;
     Job drawing_;
 };
 

@@ -69,7 +69,7 @@ private Q_SLOTS:
             }
             const Fabric fabric = compileFabric(design);
             for (const Network& network : fabric.networks) {
-                const Diagram diagram = buildDiagram(design, fabric, network.role);
+                const Diagram diagram = buildDiagram(design, fabric, {network.role});
                 seen.insert(diagram.arrangement);
                 for (const Node& node : diagram.nodes) {
                     const auto covers = [&](const Node& other) {

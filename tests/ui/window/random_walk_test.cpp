@@ -44,7 +44,10 @@ void actAtRandom(MainWindow& window, Random& random) {
                                                 Qt::Key_F}[random.below(6)]);
         },
         [&] { random.below(3) == 0 ? window.document().undoStack().redo() : window.document().undoStack().undo(); },
-        [&] { window.findChild<QTabBar*>()->setCurrentIndex(random.below(6) == 0 ? 1 + random.below(2) : 0); },
+        [&] {
+            window.findChild<ScenarioPanel*>()->findChild<QTabBar*>()->setCurrentIndex(
+                random.below(6) == 0 ? 1 + random.below(2) : 0);
+        },
         [&] { canvas.repaint(); },
         [&] { QTest::qWait(2); }};
     actions[random.below(actions.size())]();
@@ -86,3 +89,6 @@ private Q_SLOTS:
 
 QTEST_MAIN(RandomWalkTest)
 #include "random_walk_test.moc"
+#include "ui/panels/scenario_panel.h"
+
+#include <QTest>

@@ -186,7 +186,7 @@ private Q_SLOTS:
             trace << "0,8192,1\n";
         }
         trace.close();
-        user.window().findChild<QTabBar*>()->setCurrentIndex(2);
+        user.find<QTabBar>("Workload").setCurrentIndex(2);
         user.window().findChild<InferenceTab*>()->useTrace(user.filePath("burst.csv"));
         user.settle();
         VERIFY_CONTAINS(user.textOf("Result in words"), "20 requests, on 2 replicas of 4 GPUs");
@@ -203,3 +203,7 @@ private Q_SLOTS:
 
 QTEST_MAIN(WindowTest)
 #include "window_test.moc"
+
+#include <QDialog>
+#include <QTest>
+#include <QTimer>

@@ -106,7 +106,7 @@ private Q_SLOTS:
         WindowDriver user;
         user.show(railDesign(2));
         std::ofstream(user.filePath("m.csv").toStdString()) << "src,dst,bytes\n0,8,100000000\n1,8,100000000\n";
-        user.window().findChild<QTabBar*>()->setCurrentIndex(1);
+        user.find<QTabBar>("Workload").setCurrentIndex(1);
         user.window().findChild<TrafficTab*>()->useMatrix(user.filePath("m.csv"));
         user.find<QToolButton>("Conditions").click();
         user.choose("Overheads", "Ideal links");

@@ -1,0 +1,21 @@
+// What is at a point of the canvas.
+#pragma once
+
+#include "ui/canvas/scene.h"
+#include "ui/diagram/view.h"
+
+namespace railyard {
+
+struct Hit {
+    /// A unit is met by its caption. `Afar` is a unit, pod or group that is too small to show its devices.
+    enum Kind { Ground, Note, NoteCorner, Device, Tile, Unit, Afar, Wire };
+    Kind kind = Ground;
+    Selection selection; ///< What a click there selects.
+    const Node* node = nullptr;
+    const railyard::Wire* wire = nullptr;
+    QString caption; ///< Of what holds several devices.
+};
+
+Hit hitAt(const Scene& scene, const View& view, QPointF point);
+
+} // namespace railyard

@@ -1,0 +1,112 @@
+#include "ui/canvas/load_meter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stop_token>
+
+namespace railyard {
+namespace {
+
+constexpr int buckets = 2000;
+
+std::vector<float> loadsOfWires(const Diagram& diagram, const Fabric& fabric, const std::vector<float>& loads) {
+    IdTable<LinkId, float> byLink;
+    for (LinkIndex link = 0; link < std::ssize(fabric.links); ++link) {
+        // In steps too fine to see, so that a steady run does not redraw the canvas.
+        const float load = std::round(std::max(loads[2 * link], loads[2 * link + 1]) * 64) / 64;
+        if (load > 0) {
+            byLink.obtain(fabric.links[link].id) = load;
+        }
+    }
+    std::vector<float> byWire(diagram.wires.size());
+    for (std::size_t wire = 0; wire < byWire.size() && !byLink.empty(); ++wire) {
+        for (const LinkId link : diagram.wires[wire].links) {
+            if (const float* load = byLink.find(link)) {
+                byWire[wire] = std::max(byWire[wire], *load);
+            }
+        }
+    }
+    return byWire;
+}
+
+} // namespace
+
+LoadMeter::LoadMeter(const Playback& playback) : playback_(&playback) {
+    waiting_.setSingleShot(true);
+    connect(&waiting_, &QTimer::timeout, this, &LoadMeter::follow);
+    connect(&playback, &Playback::moved, this, &LoadMeter::follow);
+    connect(&playback, &Playback::replayChanged, this, &LoadMeter::forget);
+}
+
+void LoadMeter::setDiagram(std::shared_ptr<const Diagram> diagram) {
+    diagram_ = std::move(diagram);
+    forget();
+    follow();
+}
+
+void LoadMeter::forget() {
+    measuring_.cancel();
+    waiting_.stop();
+    bucket_ = -1;
+    if (!loads_->resources.empty()) {
+        loads_ = std::make_shared<const Loads>();
+        Q_EMIT changed();
+    }
+}
+
+void LoadMeter::follow() {
+    if (!playback_->isShowing() || !diagram_) {
+        forget();
+        return;
+    }
+    const int bucket = std::min(static_cast<int>(playback_->progress() * buckets), buckets - 1);
+    if (bucket == bucket_ || measuring_.isRunning()) {
+        return;
+    }
+    // While playing, they take at most a quarter of one core.
+    if (const qint64 left = bucket_ < 0 || !playback_->isPlaying()
+                                ? 0
+                                : std::max<qint64>(100, 4 * loads_->milliseconds) - sinceLast_.elapsed();
+        left > 0) {
+        waiting_.start(static_cast<int>(left));
+        return;
+    }
+    bucket_ = bucket;
+    sinceLast_.start();
+    measuring_.start(
+        [diagram = diagram_, fabric = playback_->replay()->fabric, recording = playback_->replay()->recording,
+         bucket](const std::stop_token&) {
+            QElapsedTimer clock;
+            clock.start();
+            const double width = recording->duration.seconds() / buckets;
+            Loads loads{recording->trace.loadBetween(bucket * width, (bucket + 1) * width)};
+            loads.wires = loadsOfWires(*diagram, *fabric, loads.resources);
+            loads.milliseconds = clock.elapsed();
+            return shareLarge(std::move(loads));
+        },
+        [this](std::shared_ptr<const Loads> loads) {
+            loads_ = std::move(loads);
+            Q_EMIT changed();
+            follow();
+        });
+}
+
+std::optional<double> LoadMeter::of(LinkId link, DeviceId from) const {
+    const Fabric* fabric = loads_->resources.empty() ? nullptr : playback_->replay()->fabric.get();
+    const LinkIndex index = fabric == nullptr ? -1 : fabric->indexOf(link);
+    if (index < 0) {
+        return std::nullopt;
+    }
+    return loads_->resources[2 * index + (fabric->nodes[fabric->from(2 * index)].id == from ? 0 : 1)];
+}
+
+std::optional<InsideLoads> LoadMeter::inside(DeviceId server) const {
+    const Replay* replay = loads_->resources.empty() ? nullptr : &*playback_->replay();
+    const NodeIndex node = replay == nullptr ? -1 : replay->fabric->indexOf(server);
+    if (node < 0 || !replay->fabric->nodes[node].isServer()) {
+        return std::nullopt;
+    }
+    return loadsInside(*replay->fabric, *replay->recording, loads_->resources, node);
+}
+
+} // namespace railyard

@@ -1,0 +1,39 @@
+#include "ui/document/file_watch.h"
+
+#include <QFileInfo>
+
+namespace railyard {
+
+FileWatch::FileWatch() {
+    settling_.setSingleShot(true);
+    settling_.setInterval(200);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, &settling_, qOverload<>(&QTimer::start));
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, &settling_, qOverload<>(&QTimer::start));
+    connect(&settling_, &QTimer::timeout, this, &FileWatch::check);
+}
+
+QString FileWatch::stampOf(const QString& path) {
+    const QFileInfo file(path);
+    return file.isFile() ? QString("%1 %2").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch()) : QString();
+}
+
+void FileWatch::watch(const QString& path) {
+    if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty()) {
+        watcher_.removePaths(old);
+    }
+    path_ = path;
+    seen_ = stampOf(path);
+    // A file that is replaced by a rename drops out of the watch, so its folder is watched too.
+    if (!path.isEmpty()) {
+        watcher_.addPaths({path, QFileInfo(path).absolutePath()});
+    }
+}
+
+void FileWatch::check() {
+    if (stampOf(path_) != seen_) {
+        watch(path_);
+        Q_EMIT touched();
+    }
+}
+
+} // namespace railyard

@@ -1,0 +1,45 @@
+// Shows long work with its progress, and lets the user stop it and take it up again.
+#pragma once
+
+#include "ui/document/job.h"
+
+#include <QElapsedTimer>
+#include <QPointer>
+#include <QTimer>
+#include <QWidget>
+
+#include <vector>
+
+class QToolButton;
+class QProgressBar;
+class QLabel;
+
+namespace railyard {
+
+class ActivityBar : public QWidget {
+    Q_OBJECT
+
+public:
+    ActivityBar();
+
+    /// Of several that run at once, the one that was added first is shown.
+    void watch(Job& job, const QString& activity);
+
+private:
+    struct Watched {
+        QPointer<Job> job;
+        QString activity;
+        QElapsedTimer clock;
+    };
+
+    void refresh();
+
+    std::vector<Watched> watched_;
+    QPointer<Job> shown_;
+    QLabel* words_;
+    QProgressBar* progress_;
+    QToolButton* button_;
+    QTimer poll_;
+};
+
+} // namespace railyard

@@ -1,0 +1,103 @@
+#include "ui/window/docks.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+
+#include <algorithm>
+#include <utility>
+
+namespace railyard {
+namespace {
+
+enum Dock { PartsDock, OutlineDock, FiguresDock, InspectorDock };
+
+} // namespace
+
+Docks::Docks(QMainWindow& window, QSplitter& middle, const Panels& panels)
+    : QObject(&window), window_(&window), middle_(&middle) {
+    const auto make = [&](const char* name, const QString& title, QWidget* panel) {
+        auto* dock = new QDockWidget(title, &window);
+        dock->setObjectName(name);
+        dock->setWidget(panel);
+        return dock;
+    };
+    docks_ = {make("parts", tr("Parts"), panels.parts), make("outline", tr("Outline"), panels.outline),
+              make("figures", tr("Figures"), panels.figures), make("inspector", tr("Inspector"), panels.inspector)};
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.setDocumentMode(true);
+    const QSize frame(4, 32);
+    window.resize(QSize(1600, 1000).boundedTo(window.screen()->availableSize() - frame));
+    arrange();
+    const QSettings stored;
+    window.restoreGeometry(stored.value("window/geometry").toByteArray());
+    window.restoreState(stored.value("window/docks").toByteArray());
+    middle.restoreState(stored.value("window/middle").toByteArray());
+    setLocked(true);
+}
+
+void Docks::arrange() {
+    for (const int dock : {PartsDock, OutlineDock, FiguresDock, InspectorDock}) {
+        docks_[dock]->setFloating(false);
+        window_->addDockWidget(dock < FiguresDock ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, docks_[dock]);
+        docks_[dock]->setVisible(true);
+    }
+    window_->tabifyDockWidget(docks_[PartsDock], docks_[OutlineDock]);
+    docks_[PartsDock]->raise();
+    window_->resizeDocks({docks_[PartsDock], docks_[FiguresDock]}, {228, 320}, Qt::Horizontal);
+    window_->resizeDocks({docks_[FiguresDock], docks_[InspectorDock]}, {600, 330}, Qt::Vertical);
+    middle_->setSizes({1000, 316});
+}
+
+void Docks::setLocked(bool locked) {
+    for (QDockWidget* dock : docks_) {
+        const QWidget* old = dock->titleBarWidget();
+        dock->setTitleBarWidget(locked && !dock->isFloating() ? new QWidget : nullptr);
+        delete old;
+    }
+}
+
+void Docks::addActionsTo(QMenu& menu) {
+    for (QDockWidget* dock : docks_) {
+        menu.addAction(dock->toggleViewAction());
+    }
+    menu.addSeparator();
+    menu.addAction(tr("&Go to the outline"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+        reveal(*docks_[OutlineDock]->widget());
+        docks_[OutlineDock]->widget()->setFocus();
+    });
+    menu.addAction(tr("&Unlock, to drag them about"), this, [this](bool unlocked) { setLocked(!unlocked); })
+        ->setCheckable(true);
+    menu.addAction(tr("&Reset the panels"), this, &Docks::arrange);
+}
+
+void Docks::reveal(const QWidget& widget) {
+    for (QDockWidget* dock : docks_) {
+        if (dock->isAncestorOf(&widget)) {
+            dock->show();
+            dock->raise();
+        }
+    }
+}
+
+void Docks::putAway(bool away) {
+    if (away && beforeAway_.isEmpty()) {
+        beforeAway_ = window_->saveState();
+        std::ranges::for_each(docks_, &QWidget::hide);
+    } else if (!away && !beforeAway_.isEmpty()) {
+        window_->restoreState(std::exchange(beforeAway_, {}));
+    }
+}
+
+void Docks::remember() {
+    QSettings stored;
+    stored.setValue("window/geometry", window_->saveGeometry());
+    stored.setValue("window/docks", beforeAway_.isEmpty() ? window_->saveState() : beforeAway_);
+    stored.setValue("window/middle", middle_->saveState());
+}
+
+} // namespace railyard
