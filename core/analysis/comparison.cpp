@@ -29,12 +29,24 @@ std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysi
     rows.push_back({"Bisection", "–", {}, More});
     rows.push_back({"Bisection a GPU", "–", {}, More});
     if (const std::optional<Bisection>& cut = result.bisection; cut && gpus > 0) {
-        const Bisection each{.lower = cut->lower / gpus, .upper = cut->upper / gpus};
+        const auto aGpu = [&](Bandwidth whole) {
+            return Bandwidth::fromGbps(std::round(whole.gbps() / gpus * 10) / 10);
+        };
+        const Bisection each{.lower = aGpu(cut->lower), .upper = aGpu(cut->upper)};
         rows[bisectionPerGpuRow - 1].text = describeInterval(*cut);
         rows[bisectionPerGpuRow - 1].value = cut->lower.gbps();
         rows[bisectionPerGpuRow].text = describeInterval(each);
         rows[bisectionPerGpuRow].value = each.lower.gbps();
     }
+    // A torus gives each chip several links, which the other rows do not show.
+    Bandwidth injection;
+    for (const NodeIndex server : network.servers) {
+        for (const Neighbour& peer : network.neighbours(server)) {
+            injection += fabric.nodes[server].gpus() > 0 ? fabric.capacity(peer.arc) / gpus : Bandwidth();
+        }
+    }
+    rows.push_back(
+        {"Links of a GPU", formatBandwidth(Bandwidth::fromGbps(std::round(injection.gbps()))), injection.gbps()});
     const std::optional<Hops>& hops = result.hops;
     rows.push_back(
         hops ? ComparedFigure{"Hops", fmt::format("{} at most · mean {}", hops->diameter, formatNumber(hops->mean, 2)),

@@ -1,10 +1,15 @@
 #include "tests/support/fabrics.h"
 
+#include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QJsonValue>
 #include <QProcess>
+#include <QProcessEnvironment>
 #include <QTemporaryDir>
+
+#include <nlohmann/json.hpp>
 
 using namespace railyard;
 using namespace railyard::test;
@@ -46,6 +51,16 @@ private Q_SLOTS:
         QCOMPARE(network["bisection"]["upper_gbps"].toDouble(), 12800.0);
         QCOMPARE(network["bisection"]["side"].toArray().size(), 16);
         VERIFY_CONTAINS(run("check a.railyard --how").out, "32 × 400G = 12.8 Tb/s");
+    }
+
+    void editDuplicatesAServerAndCompareShowsTheDifference() {
+        QCOMPARE(run("edit a.railyard gpu01..gpu02 --duplicate --rename new{n} -o more.railyard").status, 0);
+        const QJsonDocument table = run("compare a.railyard more.railyard --workload all-to-all --json").json();
+        QCOMPARE(table["rows"][0]["values"].toArray(), QJsonArray({128, 144}));
+        QCOMPARE(table["rows"][4]["values"].toArray(), QJsonArray({2, 2.5}));
+        QCOMPARE(table["rows"][4]["best"].toArray(), QJsonArray({true, false}));
+        VERIFY_CONTAINS(run("edit more.railyard new* --rename same -o more.railyard").err, "same");
+        QCOMPARE(run("compare a.railyard").status, 2);
     }
 
     void anErrorInTheDesignIsStatusOne() {

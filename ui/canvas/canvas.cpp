@@ -17,6 +17,8 @@ constexpr QMarginsF fitMargins(24, 48, 24, 58);
 constexpr double chipsHeight = 18;
 constexpr double largestFitScale = 1.2;
 constexpr double mostScale = 12;
+/// Fewer are laid out before anyone could read that they are.
+constexpr int leastDevicesToAnnounce = 2000;
 
 void paintBlankHint(QPainter& painter, const QRectF& area) {
     QRectF box(0, 0, 520, 190);
@@ -263,6 +265,10 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
     paintLegend(painter, scene_.diagram(), appearance_->colourBy, view_.viewport.topRight() + QPointF(-8, 8));
     if (document_->design().devices().empty() && document_->design().notes().empty() && dropFeedback_.ghosts.empty()) {
         paintBlankHint(painter, view_.viewport);
+    }
+    if (scene_.diagram().nodes.empty() && document_->design().devices().size() > leastDevicesToAnnounce) {
+        painter.setPen(theme().muted);
+        painter.drawText(view_.viewport, Qt::AlignCenter, tr("Laying it out…"));
     }
     paintFeedback(painter, preview_, view_);
     paintFeedback(painter, pointer_.isActive() ? pointer_.feedback() : Feedback{.handles = pointer_.handles()}, view_);

@@ -64,7 +64,7 @@ void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, Q
         keys = {{theme().warning, Words::tr("crosses the cut")},
                 {faded(theme().wire, 0.5), Words::tr("stays on one side")}};
     }
-    if (keys.empty() || diagram.wires.empty()) {
+    if (keys.empty() || (diagram.wires.empty() && colourBy != ColourBy::Load)) {
         return;
     }
     const QFontMetricsF metrics(interfaceFont(12));
@@ -76,7 +76,7 @@ void paintLegend(QPainter& painter, const Diagram& diagram, ColourBy colourBy, Q
     painter.translate(topRight);
     painter.scale(magnification, magnification);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(faded(theme().canvas, 0.88));
+    painter.setBrush(theme().canvas);
     painter.drawRoundedRect(QRectF(-width, 0, width, 22), 6, 6);
     painter.setFont(interfaceFont(12));
     double x = 8 - width;

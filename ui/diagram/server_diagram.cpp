@@ -10,11 +10,11 @@
 namespace railyard {
 namespace {
 
-constexpr double nicTop = 84;
-constexpr double pcieTop = 190;
-constexpr double gpuTop = 312;
-constexpr double scaleUpTop = 412;
-constexpr double boxHeight = 52;
+constexpr double nicTop = 92;
+constexpr double pcieTop = 216;
+constexpr double gpuTop = 360;
+constexpr double scaleUpTop = 470;
+constexpr double boxHeight = 58;
 constexpr double pitch = 104;
 constexpr double gap = 12;
 /// Past this many, NICs are drawn narrow.

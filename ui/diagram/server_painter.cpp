@@ -64,7 +64,7 @@ void paintPiece(QPainter& painter, const ServerPiece& piece, std::optional<doubl
     const double half = details.isEmpty() ? 0 : room.height() / 2;
     painter.setPen(theme().text);
     drawFitted(painter, room.adjusted(0, 0, 0, -half), piece.titles, qRound(view.between(15, 11, 18)));
-    painter.setPen(load ? theme().text : theme().muted);
+    painter.setPen(load || piece.kind == ServerPiece::Gpu ? theme().text : theme().muted);
     drawFitted(painter, room.adjusted(0, half, 0, 0), details, qRound(view.between(13, 10, 15)));
 }
 
@@ -103,7 +103,9 @@ void paintServer(QPainter& painter, const ServerDiagram& diagram, const std::opt
         painter.drawPolyline(view.toPixels(lane.points));
     }
     for (const ServerPiece& piece : diagram.pieces) {
-        paintPiece(painter, piece, loads ? loadOf(piece, *loads) : std::nullopt, view);
+        const bool isUnplugged =
+            piece.kind == ServerPiece::Nic && diagram.find(ServerPiece::FarEnd, piece.index) == nullptr;
+        paintPiece(painter, piece, loads && !isUnplugged ? loadOf(piece, *loads) : std::nullopt, view);
     }
 }
 

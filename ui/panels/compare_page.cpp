@@ -66,7 +66,9 @@ ComparePage::ComparePage(Document& document, std::function<WorkloadTab::Run()> w
     column->addLayout(charts, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(makeScrolling(page));
+    QScrollArea* area = makeScrolling(page);
+    area->setAccessibleName(tr("Comparison"));
+    layout->addWidget(area);
 
     connect(&document, &Document::fabricChanged, this, [this] {
         for (Column& own : columns_) {
@@ -205,7 +207,7 @@ QWidget* ComparePage::makeHeader(std::size_t index) {
         work();
     });
     auto* header = new QWidget;
-    header->setMaximumWidth(thumbnailSize.width());
+
     auto* layout = new QGridLayout(header);
     layout->setContentsMargins(0, 0, 0, 4);
     layout->setSpacing(4);
@@ -247,7 +249,7 @@ void ComparePage::present() {
     for (int i = 0; i < static_cast<int>(mostColumns); ++i) {
         table_->setColumnStretch(i + 1, i < std::ssize(columns_) ? 1 : 0);
         if (i < std::ssize(columns_)) {
-            table_->addWidget(makeHeader(i), 0, i + 1, Qt::AlignBottom);
+            table_->addWidget(makeHeader(i), 0, i + 1, Qt::AlignLeft | Qt::AlignBottom);
             cells_.front().push_back(columns_[i].title.toStdString());
         }
     }

@@ -98,8 +98,10 @@ void Inspector::apply(const QString& name, const Document::Editor& editor) {
 
 void Inspector::addRow(const QString& name, QWidget* field) {
     field->setAccessibleName(name);
-    rows_->addWidget(makeLabel(name, "caption"), rowCount_, 0);
+    QLabel* label = makeLabel(name, "caption");
+    rows_->addWidget(label, rowCount_, 0);
     rows_->addWidget(field, rowCount_++, 1);
+    label->show();
     field->show();
 }
 

@@ -117,7 +117,9 @@ void ScenarioPanel::arrange() {
     notes_->setVisible(!onlyControls_ && !notes_->text().isEmpty());
     charts_->setVisible(!onlyControls_ && preferences_->has(Preference::Charts));
     // Without charts it has no use for more height.
-    setSizePolicy(QSizePolicy::Preferred, charts_->isHidden() ? QSizePolicy::Fixed : QSizePolicy::Preferred);
+    layout()->activate();
+    setMaximumHeight(charts_->isHidden() ? std::max(minimumSizeHint().height(), heightForWidth(width()))
+                                         : QWIDGETSIZE_MAX);
 }
 
 void ScenarioPanel::addChartLinks() {

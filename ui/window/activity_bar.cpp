@@ -3,6 +3,7 @@
 #include "ui/panels/widgets.h"
 
 #include <QHBoxLayout>
+#include <QLabel>
 #include <QProgressBar>
 #include <QToolButton>
 
@@ -22,7 +23,7 @@ ActivityBar::ActivityBar()
     progress_->setAccessibleName(tr("Progress"));
     progress_->setTextVisible(false);
     progress_->setFixedWidth(120);
-    setFixedSize(440, 24);
+
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 12, 0);
     layout->addStretch();

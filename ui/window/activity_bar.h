@@ -25,6 +25,9 @@ public:
     /// Of several that run at once, the one that was added first is shown.
     void watch(Job& job, const QString& activity);
 
+    /// A menu bar asks only once.
+    QSize sizeHint() const override { return {440, 24}; }
+
 private:
     struct Watched {
         QPointer<Job> job;

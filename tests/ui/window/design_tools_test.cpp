@@ -5,11 +5,14 @@
 #include "tests/support/window_driver.h"
 #include "ui/window/parts_dialog.h"
 
+#include <QApplication>
 #include <QContextMenuEvent>
+#include <QDialog>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
 #include <QTableWidget>
+#include <QTest>
 #include <QToolButton>
 
 #include <filesystem>
@@ -180,7 +183,7 @@ private Q_SLOTS:
     void aUsersOwnPartIsMadeEditedKeptAndUsed() {
         WindowDriver user;
         user.show(railDesign(2, 2));
-        user.trigger("Parts");
+        user.trigger("Parts…");
         pick(user, "Catalogue", "QM9700");
         press<QPushButton>(user, "Make your own from this");
         user.type("Cages", "48");
@@ -201,7 +204,7 @@ private Q_SLOTS:
 
     void neitherImportNorDeleteLosesAPart() {
         WindowDriver user;
-        user.trigger("Parts");
+        user.trigger("Parts…");
         pick(user, "Catalogue", "QM9700");
         press<QPushButton>(user, "Make your own from this");
         const auto kept = [&] { return loadParts(user.filePath("parts.json").toStdString(), builtInCatalog()); };

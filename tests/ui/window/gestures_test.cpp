@@ -3,6 +3,7 @@
 #include "tests/support/window_driver.h"
 
 #include <QApplication>
+#include <QTest>
 #include <QWheelEvent>
 
 using namespace railyard;
@@ -196,8 +197,9 @@ private Q_SLOTS:
         user.drag(user.pointOf("gpu01"), user.pointOf("switch01"));
         QCOMPARE((pairsOf(user.design())[{"gpu01", "switch01"}]), 1);
         user.drag(user.pointOf("gpu01"), user.pointOf("gpu01") + QPoint(-60, 25));
-        QVERIFY(
-            (user.design().device(idOf(user.design(), "gpu01")).position == Position{dropped.x - 60, dropped.y + 25}));
+        const auto snapped = [](double place) { return 8 * std::round(place / 8); };
+        QVERIFY((user.design().device(idOf(user.design(), "gpu01")).position ==
+                 Position{snapped(dropped.x - 60), snapped(dropped.y + 25)}));
     }
 
     void aRefusalSaysWhyAndChangesNothing() {

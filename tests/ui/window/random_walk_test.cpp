@@ -2,8 +2,10 @@
 #include "core/generate/samples.h"
 #include "tests/support/fabrics.h"
 #include "tests/support/window_driver.h"
+#include "ui/panels/scenario_panel.h"
 
 #include <QTabBar>
+#include <QTest>
 
 using namespace railyard;
 using namespace railyard::test;
@@ -89,6 +91,3 @@ private Q_SLOTS:
 
 QTEST_MAIN(RandomWalkTest)
 #include "random_walk_test.moc"
-#include "ui/panels/scenario_panel.h"
-
-#include <QTest>

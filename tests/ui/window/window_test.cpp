@@ -5,10 +5,13 @@
 #include "ui/panels/inference_tab.h"
 
 #include <QApplication>
+#include <QDialog>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSlider>
 #include <QTabBar>
+#include <QTest>
+#include <QTimer>
 #include <QToolButton>
 
 #include <fstream>
@@ -203,7 +206,3 @@ private Q_SLOTS:
 
 QTEST_MAIN(WindowTest)
 #include "window_test.moc"
-
-#include <QDialog>
-#include <QTest>
-#include <QTimer>

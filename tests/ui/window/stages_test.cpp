@@ -1,0 +1,118 @@
+#include "core/model/ports.h"
+#include "tests/support/window_driver.h"
+#include "ui/canvas/server_view.h"
+#include "ui/panels/compare_page.h"
+
+#include <QCheckBox>
+#include <QCoreApplication>
+#include <QDragEnterEvent>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMimeData>
+#include <QTest>
+#include <QToolButton>
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+ServerView& openServer(WindowDriver& user, const char* name) {
+    user.click(user.pointOf(name));
+    user.press("Return");
+    return user.find<ServerView>("Inside of the server");
+}
+
+QPoint pointOf(const ServerView& view, ServerPiece::Kind kind, int index) {
+    return view.view().toPixels(view.diagram().find(kind, index)->rect.center()).toPoint();
+}
+
+} // namespace
+
+class StagesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aNicDroppedOnASlotSlowsThatLinkAlone() {
+        WindowDriver user;
+        user.show(railDesign(2));
+        ServerView& view = openServer(user, "gpu02");
+        const std::unique_ptr<QMimeData> nic(PaletteItem{.part = "cx6"}.toMimeData());
+        const QPoint at = pointOf(view, ServerPiece::Nic, 5);
+        QDragEnterEvent enter(at, Qt::CopyAction, nic.get(), Qt::LeftButton, {});
+        QDropEvent drop(at, Qt::CopyAction, nic.get(), Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&view, &enter);
+        QCoreApplication::sendEvent(&view, &drop);
+        const std::vector<LinkId> links = linksBySlot(user.design(), idOf(user.design(), "gpu02"));
+        QCOMPARE(user.design().link(links[5]).speed.gbps(), 200);
+        QCOMPARE(user.design().link(links[4]).speed.gbps(), 400);
+
+        // Delete means the slot here, and not the server.
+        user.press("Right");
+        user.press("Del");
+        QCOMPARE(fittingsOf(user.design(), idOf(user.design(), "gpu02"))[1].nic, "");
+    }
+
+    void theInspectorEditsTheInside() {
+        WindowDriver user;
+        user.show(railDesign(2));
+        ServerView& view = openServer(user, "gpu01");
+        QTest::mouseClick(&view, Qt::LeftButton, {}, pointOf(view, ServerPiece::ScaleUp, 0));
+        QCOMPARE(user.window().focusWidget()->accessibleName(), "Scale-up");
+        user.type("Scale-up", "1,800 GB/s");
+        user.choose("CPUs", "1");
+        QCOMPARE(user.design().partOf(view.server()).server().nvlink.gigabytesPerSecond(), 1800);
+        QVERIFY(view.diagram().find(ServerPiece::Cpu, 1) == nullptr);
+    }
+
+    void withoutGpuDirectTheDataGoesThroughHostMemory() {
+        WindowDriver user;
+        user.show(railDesign(2));
+        user.choose("Algorithm", "Ring");
+        ServerView& view = openServer(user, "gpu01");
+        const auto onTheWayToMemory = [&] {
+            user.window().playback().seek(0.5);
+            user.settle();
+            const QRectF lane =
+                QRectF(view.diagram().find(ServerPiece::Memory, 0)->rect.center(), QSizeF()).adjusted(-5, -90, 5, 0);
+            return std::ranges::count_if(view.particles(),
+                                         [&](const Particle& particle) { return lane.contains(particle.position); });
+        };
+        QCOMPARE(onTheWayToMemory(), 0);
+        QVERIFY(view.particles().size() > 40);
+        user.find<QCheckBox>("GPUDirect RDMA").click();
+        user.settle();
+        QVERIFY(!user.design().device(view.server()).gpuDirect);
+        QVERIFY(onTheWayToMemory() > 0);
+    }
+
+    void aTaperCostsTwoThirdsOfTheBisection() {
+        WindowDriver user;
+        user.trigger("Compare");
+        user.find<QToolButton>("1:1 against 3:1").click();
+        user.settle();
+        // Half of 768 GPUs, at 400G each.
+        QCOMPARE(user.textOf("Bisection of 1:1"), "153.6 Tb/s");
+        QCOMPARE(user.textOf("Bisection of 3:1"), "51.2 Tb/s");
+        QCOMPARE(user.find<QLabel>("Bisection of 1:1").property("tone"), "good");
+        user.choose("Collective", "All-to-all");
+        QVERIFY(user.textOf("Bus bandwidth of 1:1").section(' ', 0, 0).toDouble() >
+                2 * user.textOf("Bus bandwidth of 3:1").section(' ', 0, 0).toDouble());
+    }
+
+    void aSnapshotStaysWhileTheOpenDesignIsEdited() {
+        WindowDriver user;
+        user.show(railDesign(64));
+        user.trigger("Compare");
+        user.trigger("The open design as it is now");
+        user.window().document().edit("Delete", [](Draft& draft) { draft.remove(idOf(draft.design(), "spine01")); });
+        user.window().findChild<ComparePage*>()->addFile(user.filePath("absent.railyard"));
+        user.settle();
+        QCOMPARE(user.textOf("Switches of Snapshot 1"), "24");
+        QCOMPARE(user.textOf("Switches of Open design"), "23");
+        VERIFY_CONTAINS(user.banner(), "absent.railyard: cannot be read");
+    }
+};
+
+QTEST_MAIN(StagesTest)
+#include "stages_test.moc"
