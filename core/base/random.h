@@ -29,4 +29,11 @@ private:
     std::mt19937_64 engine_;
 };
 
+/// The mixing step of SplitMix64: each bit of the result depends on all of the input.
+constexpr std::uint64_t scrambled(std::uint64_t bits) {
+    bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9ULL;
+    bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBULL;
+    return bits ^ bits >> 31U;
+}
+
 } // namespace railyard

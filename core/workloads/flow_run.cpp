@@ -8,11 +8,16 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
+#include <unordered_map>
 #include <utility>
 
 namespace railyard {
 namespace {
+
+/// Among more, few resources are loaded alike.
+constexpr std::size_t mostFlowsToMerge = 1024;
 
 /// The flows on one state of the fabric.
 struct Stage {
@@ -90,6 +95,37 @@ private:
     RouteId firstRoute_ = 0;
     double finished_ = 0;
 };
+
+/// The same flows on one resource of each kind. Resources that every flow loads alike fill together, so the rates are
+/// the same, and a ring over a hundred thousand GPUs leaves the solver a handful of them.
+Stage withoutTwins(const Stage& stage) {
+    std::vector<std::uint64_t> signatures(stage.capacities.size());
+    for (std::size_t flow = 0; flow < stage.set.flows.size(); ++flow) {
+        for (const Usage& usage : stage.set.flows[flow].usages) {
+            std::uint64_t& signature = signatures[usage.resource];
+            signature = scrambled(scrambled(signature + flow + 1) +
+                                  std::bit_cast<std::uint64_t>(usage.share / stage.capacities[usage.resource]));
+        }
+    }
+    Stage lean;
+    std::unordered_map<std::uint64_t, ResourceId> kinds;
+    std::vector<ResourceId> kept(signatures.size(), -1);
+    for (std::size_t resource = 0; resource < signatures.size(); ++resource) {
+        if (signatures[resource] != 0 && kinds.try_emplace(signatures[resource], lean.capacities.size()).second) {
+            kept[resource] = static_cast<ResourceId>(lean.capacities.size());
+            lean.capacities.push_back(stage.capacities[resource]);
+        }
+    }
+    for (const Flow& flow : stage.set.flows) {
+        Flow& own = lean.set.flows.emplace_back(Flow{{}, flow.bytes, flow.job, flow.phase});
+        for (const Usage& usage : flow.usages) {
+            if (kept[usage.resource] >= 0) {
+                own.usages.push_back({kept[usage.resource], usage.share});
+            }
+        }
+    }
+    return lean;
+}
 
 /// The seconds that each resource would be busy for, were all the flows to run on this stage.
 std::vector<double> busySeconds(const Stage& stage) {
@@ -189,7 +225,9 @@ FlowRun runFlows(const Fabric& fabric, const RunOptions& options, std::size_t se
         last.set.flows.size() > 256
             ? std::ranges::max(busy) / std::clamp(4e6 / static_cast<double>(last.set.flows.size()), 8.0, 400.0)
             : 0;
-    Runner runner(stages, switchAt, options.record ? resolution : -1);
+    const bool isLean = stages.size() == 1 && last.set.flows.size() <= mostFlowsToMerge;
+    const Stage lean = isLean ? withoutTwins(last) : Stage();
+    Runner runner(isLean ? std::vector{&lean} : stages, switchAt, options.record ? resolution : -1);
     runner.run(stop);
 
     FlowRun run{
@@ -203,6 +241,10 @@ FlowRun runFlows(const Fabric& fabric, const RunOptions& options, std::size_t se
     if (options.record) {
         run.recording = recordingOf(runner, stages, run.seconds, switchAt);
         run.recording->resources = resources;
+        for (std::size_t flow = 0; flow < lean.set.flows.size(); ++flow) {
+            run.recording->trace.routes[flow].usages = std::move(last.set.flows[flow].usages);
+        }
+        run.recording->trace.capacities = last.capacities;
     }
     Stage& first = stages.size() > 1 ? healthy : last;
     run.set = std::move(first.set);

@@ -46,7 +46,7 @@ struct FlowRun {
     std::vector<BusyLink> busiestLinks;
     std::vector<double> tierLoads; ///< That of the busiest link of each tier of links.
     std::optional<Recording> recording;
-    FlowSet set; ///< As it started.
+    FlowSet set; ///< As it started. A recording may have taken its usages.
     std::vector<double> capacities;
 };
 

@@ -11,12 +11,10 @@ constexpr double crossingSeconds = 1.8;
 /// About how many particles are in flight when every stream is at its full rate.
 constexpr double particlesAtFullRate = 220;
 
-/// In [0, 1), and the same every time. The constants are those of SplitMix64.
+/// In [0, 1), and the same every time.
 double noise(std::size_t stream, std::int64_t slot, int use) {
-    std::uint64_t bits =
-        (stream * 4 + use) * 0x9E3779B97F4A7C15ULL + static_cast<std::uint64_t>(slot) * 0xD1B54A32D192ED03ULL;
-    bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9ULL;
-    bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBULL;
+    const std::uint64_t bits = scrambled((stream * 4 + use) * 0x9E3779B97F4A7C15ULL +
+                                         static_cast<std::uint64_t>(slot) * 0xD1B54A32D192ED03ULL);
     return static_cast<double>(bits >> 11U) * 0x1p-53;
 }
 

@@ -3,7 +3,19 @@
 #include "core/base/error.h"
 #include "core/base/progress.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace railyard {
+
+Job::Job() {
+#ifdef __GLIBC__
+    // Left to itself, glibc keeps each thread's largest results after they are freed, and a large design takes half as
+    // much memory again.
+    [[maybe_unused]] static const int done = mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
 
 Job::~Job() {
     cancel();

@@ -15,7 +15,7 @@ class Job : public QObject {
     Q_OBJECT
 
 public:
-    Job() = default;
+    Job();
     ~Job() override;
 
     /// `work` runs on another thread, so it captures values only. `done` gets its result on this one, unless a newer

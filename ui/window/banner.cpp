@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QLabel>
 #include <QPushButton>
 #include <QStyle>
 #include <QToolButton>
@@ -69,6 +70,7 @@ void Banner::present(const QString& text, const char* role, const std::vector<An
             act();
         });
         buttons_->addWidget(button);
+        button->show();
     }
     label_->setText(text);
     setProperty("role", role);
