@@ -20,6 +20,7 @@ void addWaiveCommand(CLI::App& app);
 void addPathCommand(CLI::App& app);
 void addFailuresCommand(CLI::App& app);
 void addSimulateCommand(CLI::App& app);
+void addScenariosCommand(CLI::App& app);
 void addCompareCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);

@@ -1,12 +1,13 @@
 // railyard-cli compare: designs side by side, under the same workload.
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
+#include "app/cli/scenario_input.h"
 #include "core/analysis/comparison.h"
 #include "core/base/error.h"
 #include "core/io/design_file.h"
+#include "core/scenarios/reports.h"
 #include "core/workloads/collectives/collective.h"
 #include "core/workloads/conditions.h"
-#include "core/workloads/run_figures.h"
 #include "core/workloads/traffic.h"
 
 #include <CLI/CLI.hpp>
@@ -17,46 +18,33 @@ namespace {
 
 struct Arguments {
     std::vector<std::string> designs;
-    std::string workload = "all-reduce";
-    std::string size = "1GiB";
-    std::string routing = "adaptive";
-    RunOptions run;
+    ScenarioArguments scenario;
     bool json = false;
 };
 
 using Figures = std::vector<ComparedFigure>;
 
-std::function<Figures(const Fabric&)> workloadOf(const Arguments& arguments) {
-    RunOptions run = arguments.run;
-    run.routing = routings.parse(arguments.routing);
-    const Bytes size = parseBytes(arguments.size);
-    if (std::ranges::count(trafficPatterns.names, arguments.workload) > 0) {
-        return [=, pattern = trafficPatterns.parse(arguments.workload)](const Fabric& fabric) {
-            return figuresToCompare(simulateTraffic(fabric, patternOf(pattern, fabric, size, run.seed), run));
-        };
-    }
-    return
-        [options = CollectiveOptions{.collective = collectives.parse(arguments.workload), .sizes = {size}, .run = run}](
-            const Fabric& fabric) { return figuresToCompare(simulateCollective(fabric, options).results.front()); };
-}
-
 void compare(const Arguments& arguments) {
-    const auto workload = workloadOf(arguments);
+    std::optional<Scenario> scenario;
     std::vector<Figures> figures;
     std::vector<std::string> notes;
     Table table = {{""}};
     for (const std::string& path : arguments.designs) {
         const Fabric fabric = compileFabric(loadDesign(path));
+        scenario = scenario ? scenario : arguments.scenario.resolve(*fabric.design);
         Figures& own = figures.emplace_back(figuresToCompare(fabric, analyse(fabric)));
         table.front().push_back(std::filesystem::path(path).stem().string());
         try {
-            std::ranges::copy(workload(fabric), std::back_inserter(own));
+            std::ranges::copy(runScenario({fabric, *scenario}).figures, std::back_inserter(own));
         } catch (const Error& error) {
             notes.push_back(fmt::format("{} cannot run the workload: {}", path, error.what()));
         }
     }
+    if (notes.size() == arguments.designs.size()) {
+        fail("{}", notes.front());
+    }
     Json json = {
-        {"designs", arguments.designs}, {"workload", arguments.workload}, {"rows", Json::array()}, {"notes", notes}};
+        {"designs", arguments.designs}, {"workload", scenario->workload}, {"rows", Json::array()}, {"notes", notes}};
     for (const Figures& row : sideBySide(figures)) {
         const std::vector<bool> best = bestOf(row);
         Json entry = {{"title", row.front().title}, {"best", best}};
@@ -73,8 +61,7 @@ void compare(const Arguments& arguments) {
         printJson(json);
     } else {
         printTable(table);
-        fmt::print("\nThe workload is {} of {}. * marks the best of a row.\n", arguments.workload,
-                   formatBytes(parseBytes(arguments.size)));
+        fmt::print("\nThe workload is {}. * marks the best of a row.\n", scenario->workload);
     }
 }
 
@@ -87,12 +74,15 @@ void addCompareCommand(CLI::App& app) {
         ->required()
         ->expected(2, -1)
         ->type_name("FILE");
-    command.add_option("--workload", arguments->workload, "A collective, permutation or incast")->capture_default_str();
-    command.add_option("--bytes", arguments->size, "Its size")->capture_default_str();
-    command.add_option("--routing", arguments->routing, "adaptive or ecmp")->capture_default_str();
-    command.add_option("--seed", arguments->run.seed, "For everything random")->capture_default_str();
+    command.add_option("--workload", arguments->scenario.workload, "As for simulate; by default all-reduce");
+    arguments->scenario.addTo(command);
     command.add_flag("--json", arguments->json, "Print JSON");
-    command.callback([arguments] { compare(*arguments); });
+    command.callback([arguments] {
+        if (ScenarioArguments& chosen = arguments->scenario; chosen.workload.empty() && chosen.saved.empty()) {
+            chosen.workload = "all-reduce";
+        }
+        compare(*arguments);
+    });
 }
 
 } // namespace railyard::cli

@@ -28,6 +28,7 @@ ExitStatus run(int argc, char** argv) {
     addPathCommand(app);
     addFailuresCommand(app);
     addSimulateCommand(app);
+    addScenariosCommand(app);
     addCompareCommand(app);
     addImportCommand(app);
     addExportCommand(app);

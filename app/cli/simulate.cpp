@@ -1,114 +1,146 @@
-// railyard-cli simulate: the options that workloads share, and which of them runs.
+// railyard-cli simulate and scenarios: runs a workload, and keeps it with the design.
+#include "app/cli/commands.h"
+#include "app/cli/design_input.h"
+#include "app/cli/output.h"
+#include "app/cli/scenario_input.h"
 #include "app/cli/workloads.h"
-#include "core/base/error.h"
+#include "core/io/design_file.h"
+#include "core/scenarios/options.h"
+#include "core/scenarios/report.h"
+#include "core/scenarios/scenarios.h"
 #include "core/workloads/collectives/schedule.h"
-#include "ui/diagram/diagram.h"
 
-#include <CLI/App.hpp>
+#include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
-
-#include <algorithm>
-#include <map>
-#include <memory>
-#include <span>
-#include <string>
-#include <utility>
-#include <vector>
 
 namespace railyard::cli {
 namespace {
 
-const std::string betweenGpus = "Collectives and traffic";
-
-void addSwitch(CLI::App& command, const char* name, bool& field, const char* help) {
-    command
-        .add_option_function<std::string>(
-            name, [&field](const std::string& text) { field = onOrOff.parse(text); }, help)
-        ->type_name("on|off");
+void printPlot(const Plot& plot) {
+    Table table;
+    for (const Plot::Bar& bar : plot.bars) {
+        table.push_back({bar.name, bar.text});
+    }
+    // Of the lines, only those with a figure at each tick can be a table.
+    if (!plot.xTicks.empty() && !plot.series.empty() && plot.series.back().points.size() == plot.xTicks.size()) {
+        table.push_back({plot.xTitle});
+        for (const Series& series : plot.series) {
+            table.front().push_back(plot.yTitle + ", " + series.name);
+        }
+        for (const auto& [x, label] : plot.xTicks) {
+            table.push_back({label});
+            for (const Series& series : plot.series) {
+                const auto point = std::ranges::find(series.points, x, &SeriesPoint::x);
+                table.back().push_back(point == series.points.end() ? "–" : formatNumber(point->y, 1));
+            }
+        }
+    }
+    if (!table.empty()) {
+        fmt::print("\n{}\n", plot.title);
+        printTable(table, "  ");
+    }
 }
 
-void addConditions(CLI::App& command, Simulation& simulation) {
-    RunOptions& run = simulation.run;
-    command.add_option_function<std::string>(
-        "--routing", [&run](const std::string& text) { run.routing = routings.parse(text); },
-        "adaptive, the default, or ecmp");
-    command.add_flag("--ideal", run.ideal, "Nominal rates, with no latency, headers, PCIe or software limits");
-    command.add_option("--seed", run.seed, "For everything random")->capture_default_str();
-    command.add_flag("--json", simulation.json, "Print JSON");
-    command.option_defaults()->group(betweenGpus);
-    command.add_option("--bytes", simulation.sizes, "Sizes, or a range that doubles such as 1K..8G; by default 1GiB")
-        ->type_name("SIZE[,SIZE...]")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    command.add_option("--queue-pairs", run.queuePairs, "Of a connection, each hashed onto a path by ECMP")
-        ->capture_default_str();
-    addSwitch(command, "--detours", run.detours, "On a dragonfly, whether adaptive routing may go by other groups");
-    addSwitch(command, "--gpudirect", run.gpuDirect, "GPUDirect RDMA, or staging through host memory");
-    addSwitch(command, "--pxn", run.pxn, "Whether a GPU may send by another's NIC");
-    command.add_option("--transport", run.transport,
-                       "ib, roce, tcp, efa, tcpx, tcpxo, slingshot or ici; by default that of the NICs");
-    command.add_option("--mtu", run.mtu, "In bytes; by default the least in the design");
-    command.add_option("--faults-at", run.faultsAt, "Failed and slow parts become so at this share of a healthy run");
+void printReport(const Scenario& scenario, const Report& report, bool asJson) {
+    printNotes(report.notes);
+    if (asJson) {
+        Json json = {{"workload", scenario.workload}, {"notes", report.notes}};
+        for (const auto& [pointer, value] : report.values) {
+            json[Json::json_pointer(pointer)] =
+                value.index() == 0 ? jsonNumber(std::get<0>(value)) : Json(std::get<1>(value));
+        }
+        printJson(json);
+        return;
+    }
+    fmt::print("{}\n{}\n\n", report.headline, report.detail);
+    Table table;
+    for (const ComparedFigure& figure : report.figures) {
+        table.push_back({figure.title, figure.text});
+    }
+    printTable(table);
+    std::ranges::for_each(report.plots, printPlot);
+}
+
+void save(const std::string& path, Scenario scenario) {
+    for (const OptionSpec& spec : optionSpecs()) {
+        if (const auto own = scenario.options.find(spec.id);
+            spec.kind == OptionSpec::File && own != scenario.options.end() && std::filesystem::exists(own->second)) {
+            own->second = std::filesystem::absolute(own->second).string();
+        }
+    }
+    Draft draft(loadDesign(path), builtInCatalog());
+    saveScenario(draft, std::move(scenario));
+    saveDesign(path, draft.design());
 }
 
 } // namespace
 
-void reportLoads(const Fabric& fabric, const std::vector<BusyLink>& links, const std::vector<double>& tiers,
-                 Json* json) {
-    if (json != nullptr) {
-        (*json)["tier_load"] = tiers;
-        Json& list = (*json)["busiest_links"] = Json::array();
-        for (const BusyLink& link : links) {
-            list.push_back(
-                {{"from", fabric.portOf(link.arc)}, {"to", fabric.portOf(reversed(link.arc))}, {"load", link.load}});
+void addSimulateCommand(CLI::App& app) {
+    struct Arguments {
+        DesignInput design;
+        ScenarioArguments scenario;
+        Printing printing;
+        std::optional<std::string> saveAs;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("simulate", "Run a workload on a design");
+    arguments->design.addTo(command);
+    std::vector<std::string> names(workloadKinds().size());
+    std::ranges::transform(workloadKinds(), names.begin(), &WorkloadKind::id);
+    command.add_option("workload", arguments->scenario.workload, "One of " + listed(names, names.size()));
+    command.add_flag("--json", arguments->printing.json, "Print JSON");
+    command.add_option("--save", arguments->saveAs, "Once it has run, keep it in the design as a scenario")
+        ->type_name("NAME");
+    arguments->scenario.addTo(command);
+    command.add_option("--trace", arguments->printing.trace, "Write each flow's path and finish time as JSON")
+        ->type_name("FILE")
+        ->group("Traffic");
+    command.callback([arguments] {
+        const Fabric fabric = arguments->design.compile();
+        Scenario scenario = arguments->scenario.resolve(*fabric.design);
+        if (scenario.workload == "traffic") {
+            runTraffic({fabric, scenario}, arguments->printing);
+        } else if (!arguments->printing.trace.empty()) {
+            fail("--trace does not apply to {}", scenario.workload);
+        } else if (std::ranges::count(collectives.names, scenario.workload) > 0) {
+            runCollective({fabric, scenario}, arguments->printing);
+        } else {
+            printReport(scenario, runScenario({fabric, scenario}), arguments->printing.json);
         }
-        return;
-    }
-    if (links.empty()) {
-        return;
-    }
-    Table table;
-    for (int tier = 0; tier < std::ssize(tiers); ++tier) {
-        table.push_back({"of " + linkTierName(fabric.gpuNetwork(), tier), formatPercent(tiers[tier])});
-    }
-    for (const BusyLink& link : std::span(links).first(std::min<std::size_t>(3, links.size()))) {
-        table.push_back(
-            {fabric.portOf(link.arc) + " → " + fabric.portOf(reversed(link.arc)), formatPercent(link.load)});
-    }
-    fmt::print("\nThe busiest links\n");
-    printTable(table, "  ");
+        if (arguments->saveAs) {
+            scenario.name = *arguments->saveAs;
+            save(arguments->design.path, scenario);
+        }
+    });
 }
 
-void addSimulateCommand(CLI::App& app) {
-    const auto simulation = std::make_shared<Simulation>();
-    CLI::App& command = *app.add_subcommand("simulate", "Run a workload on a design");
-    simulation->design.addTo(command);
-    std::vector<std::string> names(collectives.names.begin(), collectives.names.end());
-    names.insert(names.end(), {"traffic", "inference"});
-    command.add_option("workload", simulation->workload, "One of " + listed(names, names.size()))->required();
-    addConditions(command, *simulation);
-    std::map<std::string, Workload> byGroup;
-    for (const auto& [group, add] : {std::pair("Collectives", &addCollectiveOptions),
-                                     {"Traffic", &addTrafficOptions},
-                                     {"Inference", &addInferenceOptions}}) {
-        command.option_defaults()->group(group);
-        byGroup[group] = add(command);
-    }
-    command.callback([simulation, names, byGroup, &command] {
-        const std::string& workload = simulation->workload;
-        if (std::ranges::count(names, workload) == 0) {
-            failUnknown("workload", workload, names);
+void addScenariosCommand(CLI::App& app) {
+    struct Arguments {
+        std::string path;
+        std::string doomed;
+        bool json = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("scenarios", "List the scenarios that are saved with a design");
+    command.add_option("design", arguments->path, "A .railyard file")->required()->type_name("FILE");
+    command.add_option("--delete", arguments->doomed, "Take one out of the file")->type_name("NAME");
+    command.add_flag("--json", arguments->json, "Print JSON");
+    command.callback([arguments] {
+        Draft draft(loadDesign(arguments->path), builtInCatalog());
+        if (!arguments->doomed.empty()) {
+            deleteScenario(draft, arguments->doomed);
+            saveDesign(arguments->path, draft.design());
         }
-        const std::string own =
-            workload == "inference" ? "Inference" : (workload == "traffic" ? "Traffic" : "Collectives");
-        for (const CLI::Option* option : command.get_options()) {
-            const std::string& group = option->get_group();
-            if (option->count() > 0 &&
-                (byGroup.contains(group) ? group != own : group == betweenGpus && own == "Inference")) {
-                fail("{} does not apply to {}", option->get_name(), workload);
+        Json list = Json::array();
+        Table table = {{"name", "workload", "options"}};
+        for (const Scenario& scenario : draft.design().settings.scenarios) {
+            list.push_back({{"name", scenario.name}, {"workload", scenario.workload}, {"options", scenario.options}});
+            table.push_back({scenario.name, scenario.workload, ""});
+            for (const auto& [id, value] : scenario.options) {
+                table.back().back() += fmt::format("{}={} ", id, value);
             }
         }
-        byGroup.at(own)(*simulation);
+        arguments->json ? printJson({{"scenarios", list}}) : printTable(table);
     });
 }
 

@@ -1,8 +1,12 @@
 // railyard-cli simulate, for the collectives and for traffic.
+#include "app/cli/output.h"
 #include "app/cli/workloads.h"
 #include "core/base/error.h"
+#include "core/base/json_fields.h"
 #include "core/io/import/nccl_log.h"
 #include "core/io/traffic_files.h"
+#include "core/scenarios/options.h"
+#include "core/scenarios/reports.h"
 
 #include <CLI/App.hpp>
 #include <nlohmann/json.hpp>
@@ -18,20 +22,31 @@
 namespace railyard::cli {
 namespace {
 
-struct CollectiveArguments {
-    CollectiveOptions options;
-    std::string algorithm = "auto";
-    std::string placement = "packed";
-    std::vector<std::string> servers;
-    std::string log;
-};
-
-std::vector<Bytes> sizesOf(const Simulation& simulation) {
-    std::vector<Bytes> sizes;
-    for (const std::string& text : simulation.sizes.empty() ? std::vector<std::string>{"1GiB"} : simulation.sizes) {
-        std::ranges::copy(parseSizes(text), std::back_inserter(sizes));
+/// Adds the keys `busiest_links` and `tier_load`, or prints the same.
+void reportLoads(const Fabric& fabric, const std::vector<BusyLink>& links, const std::vector<double>& tiers,
+                 Json* json) {
+    if (json != nullptr) {
+        (*json)["tier_load"] = tiers;
+        Json& list = (*json)["busiest_links"] = Json::array();
+        for (const BusyLink& link : links) {
+            list.push_back(
+                {{"from", fabric.portOf(link.arc)}, {"to", fabric.portOf(reversed(link.arc))}, {"load", link.load}});
+        }
+        return;
     }
-    return sizes;
+    if (links.empty()) {
+        return;
+    }
+    Table table;
+    for (int tier = 0; tier < std::ssize(tiers); ++tier) {
+        table.push_back({"of " + linkTierName(fabric.gpuNetwork(), tier), formatPercent(tiers[tier])});
+    }
+    for (const BusyLink& link : std::span(links).first(std::min<std::size_t>(3, links.size()))) {
+        table.push_back(
+            {fabric.portOf(link.arc) + " → " + fabric.portOf(reversed(link.arc)), formatPercent(link.load)});
+    }
+    fmt::print("\nThe busiest links\n");
+    printTable(table, "  ");
 }
 
 Json toJson(const std::vector<CollectiveResult>& results) {
@@ -101,26 +116,23 @@ void printSweep(const CollectiveRun& run, const std::optional<NcclLog>& log) {
     }
 }
 
-void runCollective(const Simulation& simulation, const CollectiveArguments& arguments) {
-    CollectiveOptions options = arguments.options;
-    options.collective = collectives.parse(simulation.workload);
-    options.algorithm = algorithms.parse(arguments.algorithm);
-    options.placement = placements.parse(arguments.placement);
-    options.run = simulation.run;
-    options.sizes = sizesOf(simulation);
+} // namespace
+
+void runCollective(const ScenarioInput& input, const Printing& printing) {
+    const Fabric& fabric = input.fabric;
+    const Options given(input.scenario);
+    CollectiveOptions options = collectiveOptionsOf(input);
     std::optional<NcclLog> log;
-    if (!arguments.log.empty()) {
-        if (!simulation.sizes.empty()) {
+    if (given.has("compare")) {
+        if (given.has("bytes") && input.scenario.name.empty()) {
             fail("--compare takes its sizes from the log, so leave --bytes out");
         }
-        log = loadNcclLog(arguments.log);
+        log = loadNcclLog(given.text("compare"));
         options.sizes.clear();
         for (const NcclLog::Row& row : log->rows) {
             options.sizes.push_back(row.bytes);
         }
     }
-    const Fabric fabric = simulation.design.compile();
-    options.servers = serversNamed(fabric, arguments.servers);
     CollectiveRun run = simulateCollective(fabric, options);
     if (log) {
         run.notes.push_back(judge(*log, run, run.results));
@@ -129,7 +141,7 @@ void runCollective(const Simulation& simulation, const CollectiveArguments& argu
         }
     }
     printNotes(run.notes);
-    if (simulation.json) {
+    if (printing.json) {
         printJsonOf(fabric, run, log);
         return;
     }
@@ -144,33 +156,21 @@ void runCollective(const Simulation& simulation, const CollectiveArguments& argu
     }
 }
 
-struct TrafficArguments {
-    std::string matrix;
-    std::string pattern;
-    std::string trace;
-};
-
-void runTraffic(const Simulation& simulation, const TrafficArguments& arguments) {
-    if (arguments.matrix.empty() == arguments.pattern.empty()) {
-        fail("traffic needs either --matrix FILE, or --pattern permutation or incast");
+void runTraffic(const ScenarioInput& input, const Printing& printing) {
+    const Fabric& fabric = input.fabric;
+    const RunOptions options = Options(input.scenario).conditions(false);
+    if (!printing.trace.empty() &&
+        (options.routing != Routing::Ecmp || options.faultsAt > 0 || options.background != Background::None)) {
+        fail("--trace needs one path for each flow, and nothing else: --routing ecmp, and no --faults-at or "
+             "--background");
     }
-    if (sizesOf(simulation).size() > 1 || (!arguments.matrix.empty() && !simulation.sizes.empty())) {
-        fail("traffic takes --bytes only with --pattern, and only one size");
-    }
-    if (!arguments.trace.empty() && (simulation.run.routing != Routing::Ecmp || simulation.run.faultsAt > 0)) {
-        fail("--trace needs one path for each flow: --routing ecmp, and no --faults-at");
-    }
-    const Fabric fabric = simulation.design.compile();
-    const std::vector<Message> messages = arguments.matrix.empty()
-                                              ? patternOf(trafficPatterns.parse(arguments.pattern), fabric,
-                                                          sizesOf(simulation).front(), simulation.run.seed)
-                                              : loadTrafficMatrix(arguments.matrix);
-    const TrafficRun run = simulateTraffic(fabric, messages, simulation.run);
-    if (!arguments.trace.empty()) {
-        saveFlowTrace(arguments.trace, run);
+    const std::vector<Message> messages = messagesOf(input);
+    const TrafficRun run = simulateTraffic(fabric, messages, options);
+    if (!printing.trace.empty()) {
+        saveFlowTrace(printing.trace, run);
     }
     printNotes(run.notes);
-    if (simulation.json) {
+    if (printing.json) {
         Json json = {{"workload", "traffic"},
                      {"flows", messages.size()},
                      {"bytes", jsonNumber(run.bytes.count())},
@@ -187,36 +187,6 @@ void runTraffic(const Simulation& simulation, const TrafficArguments& arguments)
                 {"Mean finish", formatDuration(run.meanFinish)},
                 {"Limited by", run.flows.bottleneck.words}});
     reportLoads(fabric, run.flows.busiestLinks, run.flows.tierLoads, nullptr);
-}
-
-} // namespace
-
-Workload addCollectiveOptions(CLI::App& command) {
-    const auto arguments = std::make_shared<CollectiveArguments>();
-    command.add_option("--algorithm", arguments->algorithm, "auto, ring, tree, nvls, sharp, halving-doubling or torus")
-        ->capture_default_str();
-    command.add_flag("--each-algorithm", arguments->options.comparesAlgorithms,
-                     "Also give the bus bandwidth of every algorithm that can run");
-    command.add_option("--placement", arguments->placement, "The order of servers: packed or random")
-        ->capture_default_str();
-    command.add_option("--on", arguments->servers, "The servers that take part; by default all")
-        ->type_name("NAME[..NAME],...")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    command.add_option("--jobs", arguments->options.jobs, "Share the servers among this many jobs, which run at once");
-    command.add_option("--seeds", arguments->options.seeds, "Give the first size's spread over this many seeds");
-    command.add_option("--compare", arguments->log, "The output of nccl-tests, to set beside the prediction")
-        ->type_name("FILE");
-    return [arguments](const Simulation& simulation) { runCollective(simulation, *arguments); };
-}
-
-Workload addTrafficOptions(CLI::App& command) {
-    const auto arguments = std::make_shared<TrafficArguments>();
-    command.add_option("--matrix", arguments->matrix, "CSV with the columns src, dst and bytes")->type_name("FILE");
-    command.add_option("--pattern", arguments->pattern, "permutation or incast, with --bytes a flow");
-    command.add_option("--trace", arguments->trace, "Write each flow's path and finish time as JSON")
-        ->type_name("FILE");
-    return [arguments](const Simulation& simulation) { runTraffic(simulation, *arguments); };
 }
 
 } // namespace railyard::cli

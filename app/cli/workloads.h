@@ -1,32 +1,16 @@
-// The workloads of railyard-cli simulate. Each adds its options to the command, and returns what runs it.
+// How railyard-cli simulate prints each kind of workload.
 #pragma once
 
-#include "app/cli/design_input.h"
-#include "app/cli/output.h"
-#include "core/workloads/flow_run.h"
-
-#include <functional>
-#include <string>
-#include <vector>
+#include "core/scenarios/scenarios.h"
 
 namespace railyard::cli {
 
-struct Simulation {
-    DesignInput design;
-    std::string workload;
-    RunOptions run;
-    std::vector<std::string> sizes; ///< For collectives and traffic.
+struct Printing {
     bool json = false;
+    std::string trace; ///< A file for the flows of traffic.
 };
 
-using Workload = std::function<void(const Simulation&)>;
-
-Workload addCollectiveOptions(CLI::App& command);
-Workload addTrafficOptions(CLI::App& command);
-Workload addInferenceOptions(CLI::App& command);
-
-/// Adds the keys `busiest_links` and `tier_load`, or prints the same.
-void reportLoads(const Fabric& fabric, const std::vector<BusyLink>& links, const std::vector<double>& tiers,
-                 Json* json);
+void runCollective(const ScenarioInput& input, const Printing& printing);
+void runTraffic(const ScenarioInput& input, const Printing& printing);
 
 } // namespace railyard::cli

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace railyard {
 namespace {
@@ -163,7 +164,8 @@ Figure explainBisection(const Fabric& fabric, const std::optional<Bisection>& bi
     return figure;
 }
 
-Figure explainHops(const std::optional<Hops>& hops) {
+Figure explainHops(const NetworkAnalysis& network) {
+    const std::optional<Hops>& hops = network.hops;
     Figure figure{.title = "Hops between servers", .value = "–", .caption = "needs two joined servers"};
     figure.working = {{"What it is", "The links on the shortest path between two servers, by whichever NICs make it "
                                      "shortest. The diameter is the most that any pair needs."}};
@@ -171,7 +173,11 @@ Figure explainHops(const std::optional<Hops>& hops) {
         return figure;
     }
     figure.value = fmt::format("{} at most · mean {}", hops->diameter, formatNumber(hops->mean, 2));
-    figure.caption.clear();
+    const double servers = network.bisection ? network.bisection->servers : 0;
+    const bool joinsAll =
+        std::accumulate(hops->pairsAt.begin(), hops->pairsAt.end(), 0.0) >= servers * (servers - 1) / 2;
+    figure.caption = joinsAll ? "" : "only of those that are joined at all";
+    figure.verdict = joinsAll ? Verdict::Neutral : Verdict::Broken;
     std::vector<std::string> lines;
     for (int count = 1; count <= hops->diameter; ++count) {
         if (hops->pairsAt[count] > 0) {
@@ -311,7 +317,7 @@ std::vector<Figure> explainNetwork(const Fabric& fabric, const Analysis& analysi
     const NetworkAnalysis& result = analysis.networks[network];
     return {explainOversubscription(fabric, fabric.networks[network], result.oversubscription),
             explainBisection(fabric, result.bisection),
-            explainSize(fabric, analysis.counts, fabric.networks[network], result), explainHops(result.hops)};
+            explainSize(fabric, analysis.counts, fabric.networks[network], result), explainHops(result)};
 }
 
 } // namespace railyard

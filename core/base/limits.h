@@ -18,6 +18,7 @@ constexpr int reasonBytes = 2000;
 constexpr int notes = 10'000;
 constexpr int noteBytes = 4000;
 constexpr int scenarios = 1000;
+constexpr int optionBytes = 1'000'000;
 constexpr int leastMtu = 256;
 constexpr int largestMtu = 65536;
 constexpr int requests = 2'000'000;
@@ -26,6 +27,9 @@ constexpr int flows = 2'000'000;
 constexpr double flowHops = 20e6;
 constexpr double hashedPaths = 20e6;
 constexpr int tokensPerRequest = 10'000'000;
+constexpr double promptBlocks = 50e6;
+/// Of a microbatch through a stage, in one training step.
+constexpr double passes = 4e6;
 constexpr double outputTokens = 2e9;
 constexpr double slowestGbps = 0.001;
 constexpr double fastestGbps = 1e6;

@@ -108,6 +108,24 @@ Bytes parseBytes(std::string_view text) {
     return Bytes::fromCount(count);
 }
 
+Duration parseDuration(std::string_view text) {
+    static const std::map<std::string, double> units = {{"", 1},        {"us", 1e-6},   {"µs", 1e-6}, {"ms", 1e-3},
+                                                        {"s", 1},       {"min", 60},    {"h", 3600},  {"d", 86400},
+                                                        {"day", 86400}, {"days", 86400}};
+    const auto [number, unit] = splitMeasure(text);
+    const auto scale = units.find(lowercased(unit));
+    if (!number || scale == units.end() || *number < 0 || *number * scale->second > 1e9) {
+        fail("'{}' is not a length of time; write it like 500ms, 90s, 10min or 2h", excerpt(text));
+    }
+    return Duration::fromSeconds(*number * scale->second);
+}
+
+void checkRange(std::string_view what, double value, double least, double most) {
+    if (std::isnan(value) || value < least || value > most) {
+        fail("{} must be from {} to {}, not {}", what, formatNumber(least, 3), formatNumber(most, 3), value);
+    }
+}
+
 std::vector<Bytes> parseSizes(std::string_view text) {
     const std::size_t dots = text.find("..");
     std::vector<Bytes> sizes = {parseBytes(text.substr(0, dots))};
@@ -175,6 +193,11 @@ std::string formatDuration(Duration time) {
     const auto inUnit = [](double value, const char* unit) {
         return formatNumber(value, decimalsForThreeDigits(value)) + unit;
     };
+    for (const auto& [seconds, unit] : {std::pair(86400.0, " days"), {3600.0, " h"}, {60.0, " min"}}) {
+        if (time.seconds() >= 2 * seconds) {
+            return inUnit(time.seconds() / seconds, unit);
+        }
+    }
     if (time.seconds() >= 1 || time.seconds() == 0) {
         return inUnit(time.seconds(), " s");
     }

@@ -69,6 +69,10 @@ Bandwidth parseBandwidth(std::string_view text);
 Bandwidth parseByteRate(std::string_view text);
 /// Reads "4096", "500MB" or "1 GiB". A bare K, M, G or T is binary, as in nccl-tests.
 Bytes parseBytes(std::string_view text);
+/// Reads "500ms", "10 min", "2h" or "3 days". A bare number is seconds.
+Duration parseDuration(std::string_view text);
+/// Refuses a value outside the range. The message opens with `what`.
+void checkRange(std::string_view what, double value, double least, double most);
 /// Reads a size, or a range such as "1K..8G", which doubles.
 std::vector<Bytes> parseSizes(std::string_view text);
 /// Reads "3", "3:1" or "3 : 2", as down over up.
@@ -87,6 +91,7 @@ std::string formatSpeed(Bandwidth rate);
 /// A collective's rate: "393.1 GB/s".
 std::string formatByteRate(Bandwidth rate);
 std::string formatBytes(Bytes bytes);
+/// From µs up to days.
 std::string formatDuration(Duration time);
 /// "2:1", "1.2:1"; a ratio with nothing going up is "no uplinks".
 std::string formatRatio(double downOverUp);

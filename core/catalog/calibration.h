@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string>
+#include <vector>
 
 namespace railyard {
 
@@ -55,6 +57,8 @@ struct Generation {
 struct ServingEngine {
     int tokensPerIteration = 0;
     int sequences = 0;
+    int tokensOnSmallGpus = 0; ///< These two hold for an A100, and under 70 GiB.
+    int sequencesOnSmallGpus = 0;
     double memoryShare = 0; ///< Of a GPU's memory, for weights and KV cache.
     double computeEfficiency = 0;
     double fp8ComputeEfficiency = 0;
@@ -69,6 +73,32 @@ struct ServingEngine {
     double replyBytesPerToken = 0;
 };
 
+/// What training software reaches on one generation of GPU. As it is made, it reaches every peak.
+struct TrainingEngine {
+    std::string generation;
+    double matrixEfficiency = 1;
+    double fp8Efficiency = 1;
+    double attentionEfficiency = 1;
+    double tensorOverlap = 0; ///< The share of tensor parallelism's bytes that move under the matrix products.
+    double memoryPasses = 0;  ///< How often a layer's small kernels read or write its activations, going forward.
+    Duration perLayer;
+};
+
+struct Host {
+    Bandwidth memory;
+    Bandwidth copying; ///< Of files through memory, without GPUDirect Storage.
+    Bandwidth drives;
+    double packetsPerSecond = 0; ///< That the CPUs can take in, without offload.
+};
+
+/// Of one part, in a thousand days.
+struct FailureRates {
+    double gpu = 0;
+    double server = 0;
+    double switches = 0;
+    double link = 0;
+};
+
 struct Calibration {
     std::vector<Transport> transports;
     std::vector<NcclProtocol> protocols;
@@ -76,8 +106,15 @@ struct Calibration {
     double nvlsTreeEfficiency = 1;       ///< Of what NVLS reaches in one island.
     double sharpEfficiency = 1;          ///< Of the NICs' rate.
     Duration perRemotePeer;              ///< In all-to-all.
-    Bandwidth hostMemory;
+    Host host;
     ServingEngine serving;
+    std::vector<TrainingEngine> training; ///< The first serves a GPU of no known generation.
+    FailureRates failures;
+
+    const TrainingEngine& trainingOn(const std::string& generation) const {
+        const auto found = std::ranges::find(training, generation, &TrainingEngine::generation);
+        return found == training.end() ? training.front() : *found;
+    }
 };
 
 } // namespace railyard

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/catalog/embedded.h"
+#include "core/catalog/model_json.h"
 #include "core/catalog/part_json.h"
 
 #include <nlohmann/json.hpp>
@@ -24,9 +25,10 @@ Duration microseconds(const Json& json, const char* key) {
 }
 
 LanguageModel readModel(const Json& json) {
-    return {textField(json, "id"),     textField(json, "name"), count(json, "layers"),    count(json, "hidden"),
-            count(json, "heads"),      count(json, "kv_heads"), count(json, "head_size"), count(json, "feed_forward"),
-            count(json, "vocabulary"), count(json, "context")};
+    LanguageModel model = modelFromJson(json);
+    model.id = textField(json, "id");
+    model.name = textField(json, "name");
+    return model;
 }
 
 double figureOr(const Json& json, const char* key, double otherwise) {
@@ -85,12 +87,26 @@ void readCalibration(Calibration& calibration, const Json& json) {
     calibration.nvlsTreeEfficiency = figure(nccl, "nvls_tree_efficiency");
     calibration.sharpEfficiency = figure(nccl, "sharp_efficiency");
     calibration.perRemotePeer = microseconds(nccl, "per_remote_peer_us");
-    calibration.hostMemory = Bandwidth::fromGBps(figure(field(json, "host"), "memory_GBps"));
+    const Json& host = field(json, "host");
+    calibration.host = {Bandwidth::fromGBps(figure(host, "memory_GBps")),
+                        Bandwidth::fromGBps(figure(host, "copying_GBps")),
+                        Bandwidth::fromGBps(figure(host, "drives_GBps")), figure(host, "packets_per_second")};
+    for (const Json& engine : arrayField(field(json, "training"), "generations")) {
+        calibration.training.push_back({textField(engine, "id"), figure(engine, "matrix_efficiency"),
+                                        figure(engine, "fp8_efficiency"), figure(engine, "attention_efficiency"),
+                                        figure(engine, "tensor_overlap"), figure(engine, "memory_passes"),
+                                        microseconds(engine, "per_layer_us")});
+    }
+    const Json& failures = field(json, "failures_per_thousand_days");
+    calibration.failures = {figure(failures, "gpu"), figure(failures, "server"), figure(failures, "switch"),
+                            figure(failures, "link")};
 }
 
 ServingEngine readServing(const Json& json) {
     return {.tokensPerIteration = count(json, "tokens_per_iteration"),
             .sequences = count(json, "sequences"),
+            .tokensOnSmallGpus = count(json, "tokens_on_small_gpus"),
+            .sequencesOnSmallGpus = count(json, "sequences_on_small_gpus"),
             .memoryShare = figure(json, "memory_share"),
             .computeEfficiency = figure(json, "compute_efficiency"),
             .fp8ComputeEfficiency = figure(json, "fp8_compute_efficiency"),

@@ -4,7 +4,10 @@
 #include "core/fabric/grid.h"
 #include "core/model/design.h"
 
+#include <optional>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 namespace railyard {
 
@@ -92,6 +95,7 @@ struct Fabric {
     const Network& gpuNetwork() const { return networks.front(); }
     /// The GPU network, for a role that the fabric lacks.
     int indexOf(NetworkRole role) const;
+    const Network& networkOf(LinkIndex link) const { return networks[indexOf(design->link(links[link].id).network)]; }
     /// Switches pass traffic on, and so do servers that link to other servers, as in a torus.
     bool forwards(const Network& network, NodeIndex node) const;
     const std::string& nameOf(NodeIndex node) const { return design->device(nodes[node].id).name; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
 namespace railyard {
@@ -60,19 +61,24 @@ std::vector<ArcShare> Router::spread(const std::vector<Transfer>& all) {
         }
         paths_.add(transfer.from.node, transfer.to.node, transfer.share);
     }
-    const std::vector<ArcShare> merged = paths_.take({});
-    for (const ArcShare& standIn : merged) {
-        loads[standIn.arc] = standIn.share;
-    }
-    for (const TransitGraph::Step& step : merged.empty() ? std::span<const TransitGraph::Step>() : graph().steps) {
-        if (const auto standIn = loads.find(graph().standIns[step.arc]); standIn != loads.end()) {
-            loads[step.arc] = standIn->second * (fabric_->capacity(step.arc) / fabric_->capacity(standIn->first));
-        }
-    }
-    std::vector<ArcShare> shares;
-    shares.reserve(loads.size());
+    std::vector<ArcShare> shares = takeOnEveryArc();
     for (const auto& [arc, load] : loads) {
         shares.push_back({arc, load});
+    }
+    return shares;
+}
+
+std::vector<ArcShare> Router::takeOnEveryArc() {
+    std::unordered_map<Arc, double> loads;
+    for (const ArcShare& standIn : paths_.take({})) {
+        loads[standIn.arc] = standIn.share;
+    }
+    std::vector<ArcShare> shares;
+    for (const TransitGraph::Step& step : loads.empty() ? std::span<const TransitGraph::Step>() : graph().steps) {
+        if (const auto standIn = loads.find(graph().standIns[step.arc]); standIn != loads.end()) {
+            shares.push_back(
+                {step.arc, standIn->second * (fabric_->capacity(step.arc) / fabric_->capacity(standIn->first))});
+        }
     }
     return shares;
 }

@@ -38,6 +38,8 @@ public:
 
     /// The load that the transfers put on each arc together, when they are spread over all shortest paths.
     std::vector<ArcShare> spread(const std::vector<Transfer>& all);
+    /// As the paths' `take`, but with the load of each stand-in on all the arcs that it stands for.
+    std::vector<ArcShare> takeOnEveryArc();
     std::vector<Arc> pathOf(const Transfer& transfer, ShortestPaths::Choice choice, Random& random);
 
     ShortestPaths& paths() { return paths_; }

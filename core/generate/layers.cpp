@@ -55,7 +55,7 @@ bool hasRoom(Cabler& cabler, const Design& design, DeviceId leaf, Bandwidth spee
     return down < std::ssize(design.linksOf(leaf)) ? free > 0 : free > down + 1 || down == 0;
 }
 
-/// Takes out the leaves' links to switches above them, and those switches if nothing else is left on them.
+/// Takes out the leaves' links to switches above them, and those switches and their cores if no other leaf needs them.
 void removeUplinks(Draft& draft, std::span<const DeviceId> leaves) {
     const Design& design = draft.design();
     const std::set<DeviceId> lower(leaves.begin(), leaves.end());
@@ -69,11 +69,36 @@ void removeUplinks(Draft& draft, std::span<const DeviceId> leaves) {
             }
         }
     }
+    std::set<DeviceId> cores;
     for (const DeviceId spine : upper) {
-        if (design.linksOf(spine).empty()) {
+        std::set<DeviceId> peers;
+        for (const LinkId id : design.linksOf(spine)) {
+            peers.insert(design.link(id).endOpposite(spine).device);
+        }
+        if (std::ranges::all_of(
+                peers, [&](DeviceId peer) { return isSwitch(design, peer) && serverLinks(design, peer) == 0; })) {
+            cores.merge(peers);
             draft.remove(spine);
         }
     }
+    for (const DeviceId core : cores) {
+        if (design.devices().find(core) != nullptr && design.linksOf(core).empty()) {
+            draft.remove(core);
+        }
+    }
+}
+
+/// How many of them a server of the first one hangs from.
+int leavesOfAUnit(const Design& design, std::span<const DeviceId> leaves) {
+    std::set<DeviceId> own = {leaves.front()};
+    for (const LinkId down :
+         design.linksOf(leaves.front()).first(std::min<std::size_t>(1, design.linksOf(leaves.front()).size()))) {
+        const DeviceId server = design.link(down).endOpposite(leaves.front()).device;
+        for (const LinkId up : design.linksOf(server)) {
+            own.insert(design.link(up).endOpposite(server).device);
+        }
+    }
+    return static_cast<int>(std::ranges::count_if(leaves, [&](DeviceId leaf) { return own.contains(leaf); }));
 }
 
 SpinePlan planOverBareLeaves(const Design& design, std::span<const DeviceId> leaves, double ratio) {
@@ -98,21 +123,24 @@ SpinePlan planOverBareLeaves(const Design& design, std::span<const DeviceId> lea
     for (const DeviceId leaf : leaves) {
         plan.speed = std::min(plan.speed, design.partOf(leaf).ports().fastestPort());
     }
-    plan.uplinksPerLeaf = uplinksFor(busiest / plan.speed, ratio);
-    plan.ratio = busiest / (plan.speed * plan.uplinksPerLeaf);
+    plan.tiers.uplinks = uplinksFor(busiest / plan.speed, ratio);
+    plan.ratio = busiest / (plan.speed * plan.tiers.uplinks);
     for (const DeviceId leaf : leaves) {
-        if (const int free = SwitchPorts(design, leaf).freeAt(plan.speed); free < plan.uplinksPerLeaf) {
-            fail("{} needs {} a leaf, and {} has {}", formatRatio(ratio), counted(plan.uplinksPerLeaf, "uplink"),
+        if (const int free = SwitchPorts(design, leaf).freeAt(plan.speed); free < plan.tiers.uplinks) {
+            fail("{} needs {} a leaf, and {} has {}", formatRatio(ratio), counted(plan.tiers.uplinks, "uplink"),
                  design.device(leaf).name, counted(free, "free port"));
         }
     }
     const Part& type = design.partOf(leaves.front());
-    plan.spines =
-        upperSwitchCount(static_cast<int>(leaves.size()), plan.uplinksPerLeaf, type.ports().portsAt(plan.speed));
-    if (plan.spines == 0) {
-        fail("a {} spine reaches {} leaves, not {}; a fabric this large needs three tiers, which the generator builds",
-             type.name, type.ports().portsAt(plan.speed), leaves.size());
+    const UpperRequest request{.leaves = static_cast<int>(leaves.size()),
+                               .uplinks = plan.tiers.uplinks,
+                               .ports = type.ports().portsAt(plan.speed),
+                               .leavesPerUnit = leavesOfAUnit(design, leaves)};
+    if (request.leaves > mostLeaves(request)) {
+        fail("three tiers of {} reach {} leaves, not {}; use a switch with more ports", type.name, mostLeaves(request),
+             leaves.size());
     }
+    plan.tiers = planUpperTiers(request);
     return plan;
 }
 
@@ -172,9 +200,13 @@ std::vector<DeviceId> addSpineLayer(Draft& draft, std::span<const DeviceId> leav
     removeUplinks(draft, leaves);
     const SpinePlan plan = planOverBareLeaves(draft.design(), leaves, ratio);
     const NetworkRole network = networkOf(draft.design(), leaves.front()).value_or(NetworkRole::Gpu);
-    std::vector<DeviceId> spines = addDevices(draft, draft.design().partOf(leaves.front()), plan.spines, "spine");
+    const Part type = draft.design().partOf(leaves.front());
+    std::vector<DeviceId> spines = addDevices(draft, type, plan.tiers.spines, "spine");
+    const std::vector<DeviceId> cores =
+        plan.tiers.cores > 0 ? addDevices(draft, type, plan.tiers.cores, "core") : std::vector<DeviceId>();
     Cabler cabler(draft);
-    wireLayer(cabler, leaves, spines, {plan.uplinksPerLeaf, plan.speed, network});
+    wireUpperTiers(cabler, plan.tiers, {leaves, spines, cores}, plan.speed, network);
+    spines.insert(spines.end(), cores.begin(), cores.end());
     if (network == NetworkRole::Gpu) {
         draft.set(&Settings::targetRatio, ratio);
     }

@@ -1,7 +1,10 @@
 // Edits that add a layer to a design: rails or spines. Each returns the devices it added.
 #pragma once
 
+#include "core/generate/clos.h"
 #include "core/model/edit.h"
+
+#include <vector>
 
 namespace railyard {
 
@@ -15,15 +18,16 @@ std::vector<DeviceId> addRails(Draft& draft, std::span<const DeviceId> servers, 
 const Part& usualLeafFor(const Design& design, DeviceId server, const Catalog& catalog);
 
 struct SpinePlan {
-    int spines = 0;
-    int uplinksPerLeaf = 0;
+
     Bandwidth speed;
     double ratio = 1; ///< Of the busiest leaf. Whole links may make it lower than was asked.
+    UpperTiers tiers; ///< With cores, where one tier of spines cannot reach all the leaves.
 };
 
 /// What `addSpineLayer` would add. Every leaf gets the uplinks that the busiest one needs.
 SpinePlan planSpineLayer(const Design& design, std::span<const DeviceId> leaves, double ratio);
-/// Puts spines of the leaves' own type over them, in place of any that they have, and makes `ratio` the target.
+/// Puts spines of the leaves' own type over them, and a core at 1:1 over those if it takes one, in place of any that
+/// they have, and makes `ratio` the target.
 std::vector<DeviceId> addSpineLayer(Draft& draft, std::span<const DeviceId> leaves, double ratio);
 
 } // namespace railyard

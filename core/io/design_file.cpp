@@ -178,6 +178,27 @@ void readNote(Design& design, const Json& json) {
     design.put(std::move(note));
 }
 
+void readScenario(Design& design, const Json& json) {
+    checkKeys(json, {"name", "workload", "options"});
+    Scenario scenario{textField(json, "name"), textField(json, "workload")};
+    if (!field(json, "options").is_object()) {
+        fail("'options' must be an object");
+    }
+    for (const auto& [option, value] : json["options"].items()) {
+        scenario.options[option] = asText(value, option);
+    }
+    checkScenarioText(scenario);
+    std::vector<Scenario>& saved = design.settings.scenarios;
+    if (std::ranges::any_of(
+            saved, [&](const Scenario& other) { return lowercased(other.name) == lowercased(scenario.name); })) {
+        fail("the name '{}' is used twice", excerpt(scenario.name));
+    }
+    if (std::ssize(saved) == limits::scenarios) {
+        fail("a design holds at most {}", counted(limits::scenarios, "scenario"));
+    }
+    saved.push_back(std::move(scenario));
+}
+
 void readSettings(Settings& settings, const Json& json) {
     const Json& targets = field(json, "targets");
     checkKeys(targets, {"oversubscription", "upper_oversubscription"});
@@ -189,11 +210,9 @@ void readSettings(Settings& settings, const Json& json) {
 }
 
 Design readBody(std::string_view text, const std::stop_token& stop) {
-    static const std::map<std::string, void (*)(Design&, const Json&)> lists = {{"parts", readPart},
-                                                                                {"devices", readDevice},
-                                                                                {"links", readLink},
-                                                                                {"waivers", readWaiver},
-                                                                                {"notes", readNote}};
+    static const std::map<std::string, void (*)(Design&, const Json&)> lists = {
+        {"parts", readPart},     {"devices", readDevice}, {"links", readLink},
+        {"waivers", readWaiver}, {"notes", readNote},     {"scenarios", readScenario}};
     Design design;
     auto list = lists.end();
     int entry = 0;
@@ -220,7 +239,8 @@ Design readBody(std::string_view text, const std::stop_token& stop) {
         }
         return false;
     });
-    checkKeys(rest, {"format", "version", "targets", "sharp", "waivers", "notes", "parts", "devices", "links"});
+    checkKeys(rest,
+              {"format", "version", "targets", "sharp", "waivers", "notes", "scenarios", "parts", "devices", "links"});
     for (const auto& known : lists) {
         if (rest.contains(known.first) || known.first == "parts" || known.first == "devices" ||
             known.first == "links") {
@@ -267,6 +287,10 @@ Json toJson(const Waiver& waiver) {
         json["devices"].push_back(id.value);
     }
     return json;
+}
+
+Json toJson(const Scenario& scenario) {
+    return {{"name", scenario.name}, {"workload", scenario.workload}, {"options", scenario.options}};
 }
 
 Json toJson(const Note& note) {
@@ -334,6 +358,9 @@ void writeDesign(std::ostream& out, const Design& design) {
     }
     if (!design.notes().empty()) {
         writeList(out, "notes", design.notes());
+    }
+    if (!settings.scenarios.empty()) {
+        writeList(out, "scenarios", settings.scenarios);
     }
     writeList(out, "parts", design.parts());
     writeList(out, "devices", design.devices());

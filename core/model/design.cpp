@@ -191,4 +191,13 @@ void validate(const Design& design) {
     }
 }
 
+void checkScenarioText(const Scenario& scenario) {
+    checkName(scenario.name);
+    checkName(scenario.workload);
+    for (const auto& [option, value] : scenario.options) {
+        checkName(option);
+        checkText(value, limits::optionBytes, option + ": ");
+    }
+}
+
 } // namespace railyard

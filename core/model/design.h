@@ -4,7 +4,11 @@
 #include "core/catalog/part.h"
 #include "core/model/id_table.h"
 
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 namespace railyard {
 
@@ -154,5 +158,8 @@ void checkNoteText(std::string_view text);
 
 /// Refuses a design with a dangling reference, a repeated name or a port that is used twice.
 void validate(const Design& design);
+
+/// Refuses a name or an option that is empty, too long or not printable.
+void checkScenarioText(const Scenario& scenario);
 
 } // namespace railyard

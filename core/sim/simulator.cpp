@@ -73,6 +73,9 @@ void Simulator::startFlow(RouteId route, double bytes, Action whenDone) {
 }
 
 void Simulator::reroute(RouteId from, RouteId to) {
+    if (from == to) {
+        return;
+    }
     const double odometer = catchUp(from).odometer;
     for (Pending& flow : std::exchange(flows_[from], {})) {
         startFlow(to, flow.due - odometer, std::move(flow.action));
@@ -132,7 +135,7 @@ int Simulator::run(const std::stop_token& stop) {
             updateRates();
         }
         const double next = std::min(endings_.time(), timers_.empty() ? never : timers_.front().due);
-        if (next == never) {
+        if (next == never || halted_) {
             break;
         }
         now_ = std::max(now_, next);

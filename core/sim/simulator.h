@@ -35,6 +35,10 @@ public:
 
     /// Runs until nothing is left to happen. Returns the number of flows that are stuck at a rate of zero.
     int run(const std::stop_token& stop = {});
+    /// Ends the run once the present moment has been dealt with, whatever is still under way.
+    void halt() { halted_ = true; }
+    /// By each flow of a route, since it was last without one.
+    double sentOn(RouteId route) { return catchUp(route).odometer; }
 
     double now() const { return now_; }
     const Trace& trace() const { return trace_; }
@@ -75,6 +79,7 @@ private:
     double now_ = 0;
     std::uint64_t scheduled_ = 0;
     bool ratesStale_ = false;
+    bool halted_ = false;
 };
 
 } // namespace railyard

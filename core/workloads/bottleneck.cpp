@@ -22,7 +22,7 @@ std::string describeNics(const Fabric& fabric, const std::vector<NodeIndex>& nod
     if (everyServer) {
         return isGrid ? "the chips' links" : "the servers' NICs";
     }
-    if (!isGrid && nodes.size() > 2 && 2 * nodes.size() > servers) {
+    if (!isGrid && nodes.size() > 2 && 2 * nodes.size() > servers && fabric.nodes[nodes.front()].gpus() > 0) {
         return fmt::format("the NICs of {} of the {}", formatNumber(nodes.size()), counted(servers, "server"));
     }
     return (isGrid ? "the links of " : "the NICs of ") + listed(fabric.namesOf(nodes), 2);
@@ -30,7 +30,7 @@ std::string describeNics(const Fabric& fabric, const std::vector<NodeIndex>& nod
 
 /// `arc` is one of the links.
 std::string describeSwitchLinks(const Fabric& fabric, Arc arc, const std::vector<NodeIndex>& nodes) {
-    const Structure& structure = fabric.gpuNetwork().structure;
+    const Structure& structure = fabric.networkOf(linkOf(arc)).structure;
     const std::string names = listed(fabric.namesOf(nodes), 2);
 
     if (structure.isDragonfly && structure.tier[fabric.from(arc)] == structure.tier[fabric.to(arc)]) {
@@ -73,7 +73,8 @@ Bottleneck findBottleneck(const Fabric& fabric, const Resources& resources, std:
     }
     std::ranges::sort(nodes);
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-    const bool everyServer = kind != Kind::Uplink && nodes.size() == servers && servers > 1;
+    const bool everyServer =
+        kind != Kind::Uplink && nodes.size() == servers && servers > 1 && fabric.nodes[nodes.front()].gpus() > 0;
     if (found.links.size() == 1) {
         found.words = fmt::format("the link from {} to {}", fabric.portOf(first), fabric.portOf(reversed(first)));
         return found;
@@ -83,13 +84,20 @@ Bottleneck findBottleneck(const Fabric& fabric, const Resources& resources, std:
                                         : describeSwitchLinks(fabric, first, nodes);
         return found;
     }
+    if (kind == Kind::Storage) {
+        found.words = "the throughput of " +
+                      (nodes.size() > 2 ? counted(nodes.size(), "storage server") : listed(fabric.namesOf(nodes)));
+        found.servers = std::move(nodes);
+        return found;
+    }
     const std::string names = everyServer ? "the servers" : listed(fabric.namesOf(nodes), 2);
 
-    const std::array<std::string, 6> parts = {"",
+    const std::array<std::string, 7> parts = {"",
                                               fabric.nodes[nodes.front()].part->server().scaleUpName,
                                               "PCIe",
                                               "the PCIe uplinks",
                                               "host memory",
+                                              "the CPUs' copying",
                                               "the TCP stack"};
     found.words = fmt::format("{} inside {}", parts.at(static_cast<std::size_t>(kind)), names);
     found.servers = std::move(nodes);

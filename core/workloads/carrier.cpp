@@ -179,7 +179,7 @@ void Carrier::compact() {
 
 std::vector<Usage> Carrier::take() {
     throwIfStopped(stop_);
-    for (const ArcShare& load : router_.paths().take(stop_)) {
+    for (const ArcShare& load : loadsEveryArc_ ? router_.takeOnEveryArc() : router_.paths().take(stop_)) {
         addUsage(load.arc, load.share);
     }
     compact();

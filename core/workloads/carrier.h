@@ -41,6 +41,8 @@ public:
     void addPort(const Port& port, Direction direction, double share);
     void addUsage(ResourceId resource, double share) { usages_.push_back({resource, share}); }
 
+    /// From now on no arc stands in for others.
+    void loadEveryArc() { loadsEveryArc_ = true; }
     std::vector<Usage> take();
     /// Paths for particles: under ECMP those of the last `addAcross`, and otherwise a few drawn at random.
     std::vector<std::vector<Arc>> pathsOf(const std::vector<Transfer>& transfers);
@@ -64,6 +66,7 @@ private:
     const Fabric* fabric_;
     RunOptions options_;
     double detour_;
+    bool loadsEveryArc_ = false;
     std::stop_token stop_;
     Resources resources_;
     Router router_;

@@ -18,6 +18,10 @@ constexpr Spelling<Routing, 2> routings{"routing", {"adaptive", "ecmp"}};
 enum class Placement { Packed, Random };
 constexpr Spelling<Placement, 2> placements{"placement", {"packed", "random"}};
 
+/// What else runs throughout: every GPU writes to storage, or all of them are in a ring.
+enum class Background { None, Checkpoint, AllReduce };
+constexpr Spelling<Background, 3> backgrounds{"background", {"none", "checkpoint", "all-reduce"}};
+
 struct RunOptions {
     bool ideal = false; ///< Nominal link and NVLink rates, with no latency, headers, PCIe or software limits.
     std::uint64_t seed = 1;
@@ -30,6 +34,8 @@ struct RunOptions {
     std::string transport; ///< Of the GPU network; by default that of its NICs.
     int mtu = 0;           ///< By default the least of the GPU network's devices.
     double faultsAt = 0;   ///< The share of a healthy run after which failed and slow parts become so.
+    bool gpuDirectStorage = true;
+    Background background = Background::None;
 };
 
 /// Refuses values that are out of range.

@@ -4,13 +4,13 @@
 #include "core/base/progress.h"
 #include "core/catalog/catalog.h"
 #include "core/model/faults.h"
+#include "core/workloads/background.h"
 #include "core/workloads/bottleneck.h"
+#include "core/workloads/twins.h"
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <span>
-#include <unordered_map>
 #include <utility>
 
 namespace railyard {
@@ -26,19 +26,32 @@ struct Stage {
     std::vector<Arc> standIns;
 };
 
+bool mergesTwins(std::span<const Stage* const> stages) {
+    return stages.size() == 1 && stages.front()->set.flows.size() <= mostFlowsToMerge;
+}
+
+Simulator simulatorOf(std::span<const Stage* const> stages, double resolution) {
+    if (mergesTwins(stages)) {
+        return simulatorWithoutTwins(stages.front()->capacities, stages.front()->set.flows, resolution);
+    }
+    Simulator simulator(resolution);
+    for (const double capacity : stages.front()->capacities) {
+        simulator.addResource(capacity);
+    }
+    for (const Stage* stage : stages) {
+        for (const Flow& flow : stage->set.flows) {
+            simulator.addRoute(flow.usages);
+        }
+    }
+    return simulator;
+}
+
 class Runner {
 public:
     /// With a second stage, it takes over at `switchAt` seconds.
     Runner(std::span<const Stage* const> stages, double switchAt, double resolution)
-        : flows_(stages.front()->set.flows), simulator_(resolution), finishes_(flows_.size()) {
-        for (const double capacity : stages.front()->capacities) {
-            simulator_.addResource(capacity);
-        }
-        for (const Stage* stage : stages) {
-            for (const Flow& flow : stage->set.flows) {
-                simulator_.addRoute(flow.usages);
-            }
-        }
+        : flows_(stages.front()->set.flows), simulator_(simulatorOf(stages, resolution)),
+          finishes_(flows_.size() - (flows_.back().isEndless ? 1 : 0)) {
         for (int first = 0; first < std::ssize(flows_); ++first) {
             if (first == 0 || flows_[first].job != flows_[first - 1].job) {
                 running_.push_back(0);
@@ -52,12 +65,13 @@ public:
     }
 
     void run(const std::stop_token& stop) {
-        if (const int stuck = simulator_.run(stop); stuck > 0) {
+        if (const int stuck = simulator_.run(stop); finished_ < static_cast<double>(finishes_.size())) {
             fail("{} cannot move, because a part on the way has no capacity", counted(stuck, "flow"));
         }
     }
 
     Simulator& simulator() { return simulator_; }
+    double sentByTheLast() { return simulator_.sentOn(firstRoute_ + static_cast<RouteId>(flows_.size()) - 1); }
     std::vector<double>& finishes() { return finishes_; }
 
 private:
@@ -67,13 +81,17 @@ private:
              index < std::ssize(flows_) && flows_[index].job == job && flows_[index].phase == flows_[first].phase;
              ++index) {
             ++running_[job];
-            simulator_.startFlow(firstRoute_ + index, flows_[index].bytes, [this, flow = index] {
-                finishes_[flow] = simulator_.now();
-                reportProgress(++finished_ / static_cast<double>(flows_.size()));
-                if (--running_[flows_[flow].job] == 0) {
-                    startPhase(flows_[flow].job);
-                }
-            });
+            simulator_.startFlow(firstRoute_ + index, flows_[index].isEndless ? HUGE_VAL : flows_[index].bytes,
+                                 [this, flow = index] {
+                                     finishes_[flow] = simulator_.now();
+                                     reportProgress(++finished_ / static_cast<double>(finishes_.size()));
+                                     if (finished_ == static_cast<double>(finishes_.size())) {
+                                         simulator_.halt();
+                                     }
+                                     if (--running_[flows_[flow].job] == 0) {
+                                         startPhase(flows_[flow].job);
+                                     }
+                                 });
         }
     }
 
@@ -96,37 +114,6 @@ private:
     double finished_ = 0;
 };
 
-/// The same flows on one resource of each kind. Resources that every flow loads alike fill together, so the rates are
-/// the same, and a ring over a hundred thousand GPUs leaves the solver a handful of them.
-Stage withoutTwins(const Stage& stage) {
-    std::vector<std::uint64_t> signatures(stage.capacities.size());
-    for (std::size_t flow = 0; flow < stage.set.flows.size(); ++flow) {
-        for (const Usage& usage : stage.set.flows[flow].usages) {
-            std::uint64_t& signature = signatures[usage.resource];
-            signature = scrambled(scrambled(signature + flow + 1) +
-                                  std::bit_cast<std::uint64_t>(usage.share / stage.capacities[usage.resource]));
-        }
-    }
-    Stage lean;
-    std::unordered_map<std::uint64_t, ResourceId> kinds;
-    std::vector<ResourceId> kept(signatures.size(), -1);
-    for (std::size_t resource = 0; resource < signatures.size(); ++resource) {
-        if (signatures[resource] != 0 && kinds.try_emplace(signatures[resource], lean.capacities.size()).second) {
-            kept[resource] = static_cast<ResourceId>(lean.capacities.size());
-            lean.capacities.push_back(stage.capacities[resource]);
-        }
-    }
-    for (const Flow& flow : stage.set.flows) {
-        Flow& own = lean.set.flows.emplace_back(Flow{{}, flow.bytes, flow.job, flow.phase});
-        for (const Usage& usage : flow.usages) {
-            if (kept[usage.resource] >= 0) {
-                own.usages.push_back({kept[usage.resource], usage.share});
-            }
-        }
-    }
-    return lean;
-}
-
 /// The seconds that each resource would be busy for, were all the flows to run on this stage.
 std::vector<double> busySeconds(const Stage& stage) {
     std::vector<double> seconds(stage.capacities.size());
@@ -147,6 +134,8 @@ std::pair<Stage, double> buildStage(const Fabric& fabric, const RunOptions& opti
     const auto with = [&](double detour) {
         Carrier carrier(fabric, options, detour, stop);
         Stage stage{build(carrier), carrier.resources().capacities()};
+        addBackground(stage.set, carrier);
+        std::ranges::transform(stage.set.limits, std::back_inserter(stage.capacities), &Limit::capacity);
         if (stage.set.isSpread) {
             stage.standIns = carrier.standIns();
         }
@@ -177,8 +166,8 @@ double secondsOf(const Stage& stage, const std::stop_token& stop) {
     return runner.simulator().now();
 }
 
-Recording recordingOf(Runner& runner, std::span<const Stage* const> stages, double seconds, double switchAt) {
-    Recording recording{runner.simulator().takeTrace(), Duration::fromSeconds(seconds), {}, stages.front()->set.beats};
+Recording recordingOf(Trace trace, std::span<const Stage* const> stages, double seconds, double switchAt) {
+    Recording recording{std::move(trace), Duration::fromSeconds(seconds), {}, stages.front()->set.beats};
     RouteId first = 0;
     for (const Stage* stage : stages) {
         recording.trace.stages.push_back({first, stage->capacities, stage->standIns});
@@ -192,14 +181,31 @@ Recording recordingOf(Runner& runner, std::span<const Stage* const> stages, doub
     return recording;
 }
 
-/// The same design with nothing failed or slow; none if it is so already.
+/// With what the background has sent counted in, wherever it meets the other flows.
+void addEndless(std::vector<double>& busy, const Stage& stage, double sent) {
+    for (const Usage& usage : stage.set.flows.back().usages) {
+        busy[usage.resource] += busy[usage.resource] > 0 ? sent * usage.share / stage.capacities[usage.resource] : 0;
+    }
+}
+
+Bottleneck bottleneckOf(const Fabric& fabric, const Resources& resources, const Stage& stage,
+                        std::span<const double> busy, std::size_t servers) {
+    const std::span own = busy.first(resources.capacities().size());
+    const std::span beside = busy.subspan(own.size());
+    if (const auto most = std::ranges::max_element(beside);
+        most != beside.end() && *most >= std::ranges::max(own) * (1 - 1e-9)) {
+        return {stage.set.limits[most - beside.begin()].words};
+    }
+    return findBottleneck(fabric, resources, own, servers);
+}
+
+} // namespace
+
 std::optional<Fabric> healthyTwinOf(const Fabric& fabric, const std::stop_token& stop) {
     Draft draft(*fabric.design, builtInCatalog());
     restoreAll(draft);
     return draft.finish().empty() ? std::nullopt : std::optional(compileFabric(draft.design(), stop));
 }
-
-} // namespace
 
 std::string describeDetour(double share) {
     return formatPercent(share) + " of the traffic between groups takes detours through others.";
@@ -219,35 +225,36 @@ FlowRun runFlows(const Fabric& fabric, const RunOptions& options, std::size_t se
         stages = {&healthy, &last};
         switchAt = options.faultsAt * secondsOf(healthy, stop);
     }
-    const std::vector<double> busy = busySeconds(last);
+    std::vector<double> busy = busySeconds(last);
     // Many flows change their rates too often to keep each change.
     const double resolution =
         last.set.flows.size() > 256
             ? std::ranges::max(busy) / std::clamp(4e6 / static_cast<double>(last.set.flows.size()), 8.0, 400.0)
             : 0;
-    const bool isLean = stages.size() == 1 && last.set.flows.size() <= mostFlowsToMerge;
-    const Stage lean = isLean ? withoutTwins(last) : Stage();
-    Runner runner(isLean ? std::vector{&lean} : stages, switchAt, options.record ? resolution : -1);
+    Runner runner(stages, switchAt, options.record ? resolution : -1);
     runner.run(stop);
-
+    if (last.set.flows.back().isEndless) {
+        addEndless(busy, last, runner.sentByTheLast());
+    }
     FlowRun run{
         .seconds = std::ranges::max(runner.finishes()), .finishes = std::move(runner.finishes()), .detour = detour};
     const auto resources = std::make_shared<const Resources>(fabric, options);
-    run.bottleneck = findBottleneck(fabric, *resources, busy, servers);
+    run.bottleneck = bottleneckOf(fabric, *resources, last, busy, servers);
     // With faults in mid-run these describe the time after them, as if it had been the whole.
     const double span = stages.size() > 1 ? std::max(run.seconds, std::ranges::max(busy)) : run.seconds;
     run.busiestLinks = findBusiestLinks(fabric, busy, span);
     run.tierLoads = busiestOfEachTier(fabric, fabric.gpuNetwork(), [&](Arc arc) { return busy[arc] / span; });
     if (options.record) {
-        run.recording = recordingOf(runner, stages, run.seconds, switchAt);
+        Simulator& simulator = runner.simulator();
+        run.recording = recordingOf(mergesTwins(stages) ? traceWithTwins(simulator, last.capacities, last.set.flows)
+                                                        : simulator.takeTrace(),
+                                    stages, run.seconds, switchAt);
         run.recording->resources = resources;
-        for (std::size_t flow = 0; flow < lean.set.flows.size(); ++flow) {
-            run.recording->trace.routes[flow].usages = std::move(last.set.flows[flow].usages);
-        }
-        run.recording->trace.capacities = last.capacities;
     }
+    run.busySeconds = std::move(busy);
     Stage& first = stages.size() > 1 ? healthy : last;
     run.set = std::move(first.set);
+    run.set.flows.resize(run.finishes.size());
     run.capacities = std::move(first.capacities);
     return run;
 }

@@ -17,6 +17,13 @@ struct Flow {
     double bytes = 0;
     int job = 0;
     int phase = 0; ///< It starts when its job's flows of the phase before have ended. Phases count from 0, in order.
+    bool isEndless = false; ///< It goes on until the others have ended. Only the last of a set can be so.
+};
+
+/// A resource beside the fabric's, and numbered after them.
+struct Limit {
+    std::string words; ///< "the interconnect".
+    double capacity = 0;
 };
 
 struct FlowSet {
@@ -24,6 +31,7 @@ struct FlowSet {
     std::vector<Stream> streams; ///< Their routes are places among the flows.
     int beats = 0;
     bool isSpread = true; ///< False where flows load single links, even under adaptive routing.
+    std::vector<Limit> limits;
 };
 
 struct BusyLink {
@@ -48,6 +56,7 @@ struct FlowRun {
     std::optional<Recording> recording;
     FlowSet set; ///< As it started. A recording may have taken its usages.
     std::vector<double> capacities;
+    std::vector<double> busySeconds; ///< By resource.
 };
 
 /// `build` makes the same flows in the same order, whatever has failed. `servers` is how many take part.
@@ -55,5 +64,8 @@ FlowRun runFlows(const Fabric& fabric, const RunOptions& options, std::size_t se
                  const std::function<FlowSet(Carrier&)>& build, const std::stop_token& stop);
 
 std::string describeDetour(double share);
+
+/// The same design with nothing failed or slow; none if it is so already.
+std::optional<Fabric> healthyTwinOf(const Fabric& fabric, const std::stop_token& stop);
 
 } // namespace railyard

@@ -69,6 +69,9 @@ InsideLoads loadsInside(const Fabric& fabric, const Recording& recording, std::s
     if (recording.resources) {
         recording.resources->readInside(inside, server, loads);
     }
+    const ServerSpec& spec = fabric.nodes[server].part->server();
+    inside.passesHost.resize(std::max<std::size_t>(inside.passesHost.size(), spec.gpuSlots()), false);
+    inside.passesHost.resize(spec.slots.size(), true);
     return inside;
 }
 

@@ -7,13 +7,15 @@
 #include "core/workloads/resources.h"
 
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace railyard {
 
 /// About how many a recording keeps.
 constexpr int mostStreams = 1200;
 
-enum class StreamKind { Collective, Request, Reply };
+enum class StreamKind { Collective, Request, Reply, KvCache, Activations, Storage };
 
 /// The traffic of a route from one host to another.
 struct Stream {
@@ -47,6 +49,14 @@ InsideLoads loadsInside(const Fabric& fabric, const Recording& recording, std::s
 struct SeriesPoint {
     double x = 0;
     double y = 0;
+};
+
+/// A stretch of time on one row of a timeline, in seconds.
+struct Span {
+    int row = 0;
+    double from = 0;
+    double to = 0;
+    int kind = 0;
 };
 
 struct Series {

@@ -8,7 +8,7 @@
 namespace railyard {
 
 Bandwidth hostMemoryOf(const ServerSpec& spec) {
-    return spec.hostMemory.positive() ? spec.hostMemory : builtInCatalog().calibration.hostMemory;
+    return spec.hostMemory.positive() ? spec.hostMemory : builtInCatalog().calibration.host.memory;
 }
 
 Resources::Inside Resources::layOut(const ServerSpec& spec) {
@@ -40,6 +40,9 @@ Resources::Resources(const Fabric& fabric, const RunOptions& options)
     for (const FabricNode& node : fabric.nodes) {
         first_.push_back(static_cast<ResourceId>(capacities_.size()));
         gpuDirect_.push_back(gpuDirect && fabric.design->device(node.id).gpuDirect);
+        if (node.part->isStorage()) {
+            capacities_.push_back(node.part->server().storage.bytesPerSecond() * node.health);
+        }
         if (node.gpus() == 0) {
             continue;
         }
@@ -57,7 +60,8 @@ Resources::Resources(const Fabric& fabric, const RunOptions& options)
         if (!ideal_) {
             fillTo(inside.memory, spec.pcie);
             fillTo(inside.memory + 1, hostMemoryOf(spec));
-            fillTo(inside.memory + (hostStack_ ? 3 : 1), hostLimit);
+            fillTo(inside.memory + 2, builtInCatalog().calibration.host.copying);
+            fillTo(inside.memory + (hostStack_ ? 4 : 2), hostLimit);
         }
     }
 }
@@ -98,20 +102,57 @@ void Resources::addPcie(std::vector<Usage>& usages, NodeIndex server, int slot, 
     }
     add(inside.memory, 2);
     if (hostStack_) {
-        add(inside.memory + 1 + way);
+        add(inside.memory + 2 + way);
+    }
+}
+
+void Resources::addFileAccess(std::vector<Usage>& usages, const FileAccess& access, double share) const {
+    const FabricNode& node = fabric_->nodes[access.server];
+    const auto add = [&](int offset, double times) {
+        usages.push_back({first_[access.server] + offset, share * times});
+    };
+    if (node.gpus() == 0) {
+        add(0, 1);
+    }
+    if (node.gpus() == 0 || ideal_) {
+        return;
+    }
+    const Inside& inside = insides_.at(node.part);
+    const int way = static_cast<int>(access.direction);
+    // A NIC that shares a PCIe switch with a GPU needs no uplink to reach it.
+    const int beside =
+        access.slot >= 0 && access.slot < std::ssize(inside.uplinkOfSlot) ? inside.uplinkOfSlot[access.slot] : -1;
+    for (int gpu = 0; gpu < node.gpus(); ++gpu) {
+        add(inside.gpuPcie + 2 * gpu + way, 1.0 / node.gpus());
+        if (inside.uplinkOfGpu[gpu] >= 0 && (beside < 0 || !access.isDirect)) {
+            add(inside.uplinks + 2 * inside.uplinkOfGpu[gpu] + way, 1.0 / node.gpus());
+        }
+    }
+    if (beside >= 0) {
+        add(inside.slotPcie + 2 * access.slot + way, 1);
+    }
+    if (beside >= 0 && !access.isDirect) {
+        add(inside.uplinks + 2 * beside + 1 - way, 1);
+    }
+    if (!access.isDirect) {
+        add(inside.memory, 2);
+        add(inside.memory + 1, 1);
     }
 }
 
 std::pair<Resources::Kind, NodeIndex> Resources::describe(ResourceId resource) const {
     if (resource < 2 * std::ssize(fabric_->links)) {
-        const std::vector<int>& tier = fabric_->gpuNetwork().structure.tier;
+        const std::vector<int>& tier = fabric_->networkOf(linkOf(resource)).structure.tier;
         const NodeIndex lower = std::min(fabric_->from(resource), fabric_->to(resource),
                                          [&](NodeIndex a, NodeIndex z) { return tier[a] < tier[z]; });
-        return {fabric_->nodes[lower].isServer() ? Kind::Nic : Kind::Uplink, lower};
+        return {fabric_->nodes[lower].isSwitch() ? Kind::Uplink : Kind::Nic, lower};
     }
     const auto server = static_cast<NodeIndex>(std::ranges::upper_bound(first_, resource) - first_.begin()) - 1;
+    if (fabric_->nodes[server].gpus() == 0) {
+        return {Kind::Storage, server};
+    }
     const Inside& inside = insides_.at(fabric_->nodes[server].part);
-    const std::array ends = {inside.gpuPcie, inside.uplinks, inside.memory, inside.memory + 1};
+    const std::array ends = {inside.gpuPcie, inside.uplinks, inside.memory, inside.memory + 1, inside.memory + 2};
     return {static_cast<Kind>(static_cast<int>(Kind::Nvlink) +
                               (std::ranges::upper_bound(ends, resource - first_[server]) - ends.begin())),
             server};
@@ -152,6 +193,10 @@ void Resources::readInside(InsideLoads& loads, NodeIndex server, std::span<const
         }
     }
     loads.memory = all[first_[server] + inside.memory];
+    // What a host NIC carries ends in memory, unless it is a file that goes straight to the GPUs.
+    const bool reachesGpus =
+        std::ranges::any_of(loads.uplinks, [](const auto& own) { return std::ranges::max(own.second) > 0; });
+    loads.passesHost.resize(spec.slots.size(), loads.memory > 0 || !reachesGpus);
 }
 
 } // namespace railyard

@@ -20,7 +20,7 @@ struct InsideLoads {
     using Pair = std::array<float, 2>;
     std::vector<Pair> links;      ///< By slot: the busiest of its links.
     std::vector<Pair> slotPcie;   ///< By slot of the GPU network.
-    std::vector<bool> passesHost; ///< The same: whether its data goes through host memory.
+    std::vector<bool> passesHost; ///< By slot: whether its data goes through host memory.
     std::vector<Pair> gpuPcie;
     std::vector<Pair> nvlink;
     std::map<int, Pair> uplinks; ///< By PCIe switch.
@@ -33,7 +33,7 @@ Bandwidth hostMemoryOf(const ServerSpec& spec);
 class Resources {
 public:
     /// Where resources are equally busy the earlier kind is named: a wider spine would not help a full NIC.
-    enum class Kind { Nic, Nvlink, Pcie, PcieUplink, HostMemory, HostStack, Uplink };
+    enum class Kind { Nic, Nvlink, Pcie, PcieUplink, HostMemory, HostCopy, HostStack, Storage, Uplink };
 
     Resources(const Fabric& fabric, const RunOptions& options);
 
@@ -47,6 +47,15 @@ public:
     /// Without, it also goes up to host memory and down again. An ideal run has none of it.
     void addPcie(std::vector<Usage>& usages, NodeIndex server, int slot, Direction direction, double share) const;
 
+    struct FileAccess {
+        NodeIndex server = 0;
+        int slot = -1; ///< -1 for the server's own drives.
+        Direction direction = Direction::In;
+        bool isDirect = true; ///< With GPUDirect Storage.
+    };
+    /// Adds what a file crosses in a server: a storage server's throughput, or PCIe to every GPU alike. Unless it is
+    /// direct, a CPU also copies it through host memory.
+    void addFileAccess(std::vector<Usage>& usages, const FileAccess& access, double share) const;
     /// The kind, and the server or lower switch.
     std::pair<Kind, NodeIndex> describe(ResourceId resource) const;
 

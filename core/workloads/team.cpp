@@ -40,4 +40,13 @@ std::vector<DeviceId> serversNamed(const Fabric& fabric, const std::vector<std::
     return devicesNamed(fabric, names);
 }
 
+std::vector<NodeIndex> wiredServers(const Fabric& fabric) {
+    std::vector<NodeIndex> servers = fabric.gpuServers();
+    const auto isSpare = [&](NodeIndex server) { return fabric.gpuNetwork().neighbours(server).empty(); };
+    if (!std::ranges::all_of(servers, isSpare)) {
+        std::erase_if(servers, isSpare);
+    }
+    return servers;
+}
+
 } // namespace railyard

@@ -34,4 +34,7 @@ struct Team {
 /// As `devicesNamed`, but refuses the plain name of a device without GPUs.
 std::vector<DeviceId> serversNamed(const Fabric& fabric, const std::vector<std::string>& names);
 
+/// The working GPU servers, without those that have no link on the GPU network if any has one.
+std::vector<NodeIndex> wiredServers(const Fabric& fabric);
+
 } // namespace railyard

@@ -258,6 +258,7 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
         if (!preferences_->has(Preference::ReducedMotion)) {
             paintParticles(painter, field->at(playback_->progress()), view_);
         }
+        paintStreamLegend(painter, field->kinds(), view_);
         if (scene_.showsQueues()) {
             paintReplicas(painter, *playback_->replay(), scene_.diagram(), playback_->simulatedSeconds(), view_);
         }

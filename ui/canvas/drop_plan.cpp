@@ -324,18 +324,22 @@ private:
         for (const double wanted : {1, 2, 3, 4, 8}) {
             try {
                 const SpinePlan spines = planSpineLayer(design_, leaves, wanted);
-                if (std::exchange(lastUplinks, spines.uplinksPerLeaf) == spines.uplinksPerLeaf) {
+                if (std::exchange(lastUplinks, spines.tiers.uplinks) == spines.tiers.uplinks) {
                     continue;
                 }
-                plan_.choices.push_back({Words::tr("%1    %2, and %3 a leaf")
-                                             .arg(toQt(formatRatio(spines.ratio)), countOf(spines.spines, Noun::Spine),
-                                                  countOf(spines.uplinksPerLeaf, Noun::Uplink)),
-                                         [leaves, ratio = std::max(1.0, spines.ratio)](Draft& draft) {
-                                             addSpineLayer(draft, leaves, ratio);
-                                         }});
+                plan_.choices.push_back(
+                    {Words::tr("%1 · %2, and %3 a leaf")
+                         .arg(toQt(formatRatio(spines.ratio)),
+                              countOf(spines.tiers.spines, Noun::Spine) +
+                                  (spines.tiers.cores > 0 ? Words::tr(" under a core of %1").arg(spines.tiers.cores)
+                                                          : ""),
+                              countOf(spines.tiers.uplinks, Noun::Uplink)),
+                     [leaves, ratio = std::max(1.0, spines.ratio)](Draft& draft) {
+                         addSpineLayer(draft, leaves, ratio);
+                     }});
             } catch (const Error& error) {
                 plan_.choices.push_back(
-                    {.label = toQt(formatRatio(wanted)) + "    " + asSentence(error.what()), .possible = false});
+                    {.label = toQt(formatRatio(wanted)) + " · " + asSentence(error.what()), .possible = false});
             }
         }
     }

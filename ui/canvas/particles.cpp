@@ -25,11 +25,11 @@ ParticleField::ParticleField(const Replay& replay, const Diagram& diagram) : rep
     const double seconds = recording.duration.seconds();
     QRectF served;
     for (const Stream& stream : recording.streams) {
+        double& full = fullRates_[stream.kind];
+        full = std::max(full, 1.5 * stream.share * recording.trace.sentBetween(stream.route, 0, seconds) / seconds);
         if (stream.kind != StreamKind::Reply) {
             continue;
         }
-        fullReplyRate_ =
-            std::max(fullReplyRate_, 1.5 * recording.trace.sentBetween(stream.route, 0, seconds) / seconds);
         if (const Node* server = diagram.find(replay.fabric->nodes[stream.from].id);
             server != nullptr && stream.to < 0) {
             served |= server->rect;
@@ -89,8 +89,8 @@ double ParticleField::fullRate(const Stream& stream) const {
     if (stream.kind == StreamKind::Collective) {
         return replay_->fabric->links[linkOf(stream.paths.front().front())].speed.bytesPerSecond();
     }
-    // Any request at all shows.
-    return stream.kind == StreamKind::Reply ? fullReplyRate_ : 0;
+    // Any request at all shows, and so does its KV cache.
+    return stream.kind == StreamKind::Request || stream.kind == StreamKind::KvCache ? 0 : fullRates_.at(stream.kind);
 }
 
 void ParticleField::addBeat(std::vector<Particle>& particles, std::size_t index, double progress) const {
@@ -155,6 +155,14 @@ std::vector<QPolygonF> ParticleField::standInLinks() const {
         }
     }
     return lines;
+}
+
+std::set<StreamKind> ParticleField::kinds() const {
+    std::set<StreamKind> all;
+    for (const auto& entry : fullRates_) {
+        all.insert(entry.first);
+    }
+    return all;
 }
 
 } // namespace railyard

@@ -6,6 +6,8 @@
 #include "ui/diagram/diagram.h"
 #include "ui/diagram/track.h"
 
+#include <QPolygonF>
+
 namespace railyard {
 
 struct Particle {
@@ -27,6 +29,8 @@ public:
     QRectF standInGateway() const { return standIn_; }
     std::vector<QPolygonF> standInLinks() const;
 
+    std::set<StreamKind> kinds() const;
+
 private:
     const Track& trackOf(std::size_t stream, std::size_t path) const;
     Track trace(const Stream& stream, std::size_t path) const;
@@ -38,8 +42,8 @@ private:
     const Replay* replay_;
     const Diagram* diagram_;
     QRectF standIn_;
-    double fullReplyRate_ =
-        0; ///< Half as much again as the busiest server's mean, so that one burst does not thin the rest.
+    std::map<StreamKind, double>
+        fullRates_; ///< Half as much again as the busiest stream's mean, so that one burst does not thin the rest.
     mutable std::map<std::pair<std::size_t, std::size_t>, Track> tracks_;
 };
 

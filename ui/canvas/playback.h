@@ -4,6 +4,7 @@
 #include "core/workloads/inference/inference.h"
 
 #include <QElapsedTimer>
+#include <QObject>
 #include <QTimer>
 
 namespace railyard {
@@ -16,6 +17,7 @@ struct Replay {
     int steps = 1;
     double playSeconds = 12; ///< How long it plays at normal speed.
     std::function<QString(double progress)> caption;
+    NetworkRole network = NetworkRole::Gpu; ///< Where its traffic is.
 };
 
 class Playback : public QObject {

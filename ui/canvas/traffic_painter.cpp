@@ -17,7 +17,8 @@ QColor colourOf(StreamKind kind, int rail = -1) {
     if (kind == StreamKind::Collective) {
         return theme().rail(rail);
     }
-    return kind == StreamKind::Request ? theme().warning : theme().accent;
+    return std::array{theme().warning, theme().accent, theme().rail(4), theme().text, theme().good}.at(
+        static_cast<std::size_t>(kind) - 1);
 }
 
 /// A core in a glow, drawn once for each colour and size.
@@ -41,10 +42,15 @@ QPixmap spriteOf(const QColor& colour, int radius, double pixelRatio) {
 
 /// The batch fills the replica's column from the bottom, and its queue hangs under the server.
 void paintReplica(QPainter& painter, const QRectF& column, double serverBottom, const QueueState& state,
-                  const View& view) {
+                  const QColor& colour, const View& view) {
     painter.fillRect(column, theme().canvas);
+    if (!state.isUp && state.running == 0) {
+        painter.setPen(theme().faint);
+        drawFitted(painter, column, {Words::tr("off"), "–"}, qRound(view.between(12, 9, 16)));
+        return;
+    }
     const double fullness = std::min(1.0, std::log2(1 + state.running) / 8);
-    painter.fillRect(column.adjusted(0, column.height() * (1 - fullness), 0, 0), faded(theme().accent, 0.85));
+    painter.fillRect(column.adjusted(0, column.height() * (1 - fullness), 0, 0), faded(colour, 0.85));
     painter.setPen(theme().text);
     drawFitted(painter, column, {QString::number(state.running)}, qRound(view.between(12, 9, 16)));
     const double pitch = view.between(5, 2.5, 9);
@@ -63,21 +69,6 @@ void paintReplica(QPainter& painter, const QRectF& column, double serverBottom, 
     painter.setPen(theme().warning);
     drawFitted(painter, QRectF(column.left() - 2, top, column.width() + 4, 14), {QString::number(state.waiting)},
                qRound(view.between(12, 9, 16)));
-}
-
-void paintReplicaLegend(QPainter& painter, const View& view) {
-    painter.setFont(interfaceFont(12));
-    QPointF at = view.viewport.bottomLeft() + QPointF(16, -14);
-    for (const auto& [kind, text] :
-         {std::pair(StreamKind::Request, Words::tr("requests, and the queue under each replica")),
-          std::pair(StreamKind::Reply, Words::tr("tokens, and the batch running in it"))}) {
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(colourOf(kind));
-        painter.drawEllipse(at + QPointF(4, -4.5), 4, 4);
-        painter.setPen(theme().muted);
-        painter.drawText(at + QPointF(14, 0), text);
-        at.ry() -= 18;
-    }
 }
 
 } // namespace
@@ -120,6 +111,31 @@ void paintParticles(QPainter& painter, const std::vector<Particle>& particles, c
     }
 }
 
+void paintStreamLegend(QPainter& painter, const std::set<StreamKind>& kinds, const View& view) {
+    const std::array texts = {QString(),
+                              Words::tr("requests, and the queue under each replica"),
+                              Words::tr("tokens, and the batch running in it"),
+                              Words::tr("KV caches, and the replicas that prefill"),
+                              Words::tr("activations, between stages"),
+                              Words::tr("files")};
+    painter.setFont(interfaceFont(12));
+    QPointF at = view.viewport.bottomLeft() + QPointF(16, -14);
+    for (const StreamKind kind : kinds) {
+        const QString& text = texts.at(static_cast<std::size_t>(kind));
+        if (text.isEmpty()) {
+            continue;
+        }
+        painter.fillRect(QRectF(at + QPointF(-6, -14), QSizeF(painter.fontMetrics().horizontalAdvance(text) + 26, 18)),
+                         faded(theme().canvas, 0.9));
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colourOf(kind));
+        painter.drawEllipse(at + QPointF(4, -4.5), 4, 4);
+        painter.setPen(theme().muted);
+        painter.drawText(at + QPointF(14, 0), text);
+        at.ry() -= 18;
+    }
+}
+
 void paintReplicas(QPainter& painter, const Replay& replay, const Diagram& diagram, double seconds, const View& view) {
     const std::vector<ReplicaLog>& replicas = *replay.replicas;
     for (auto first = replicas.begin(); first != replicas.end();) {
@@ -135,12 +151,12 @@ void paintReplicas(QPainter& painter, const Replay& replay, const Diagram& diagr
                                     area.height());
                 const double gap = std::min(view.scale, pitch * 0.12);
                 paintReplica(painter, column.adjusted(gap, 0, -gap, 0), view.toPixels(server->rect).bottom(),
-                             replica->at(seconds), view);
+                             replica->at(seconds),
+                             colourOf(replica->isPrefill ? StreamKind::KvCache : StreamKind::Reply), view);
             }
         }
         first = last;
     }
-    paintReplicaLegend(painter, view);
 }
 
 } // namespace railyard

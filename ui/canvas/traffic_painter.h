@@ -4,6 +4,8 @@
 #include "ui/canvas/particles.h"
 #include "ui/diagram/view.h"
 
+#include <QPolygonF>
+
 class QPainter;
 
 namespace railyard {
@@ -12,7 +14,8 @@ namespace railyard {
 void paintStandInGateway(QPainter& painter, const QRectF& gateway, const std::vector<QPolygonF>& links,
                          const View& view);
 void paintParticles(QPainter& painter, const std::vector<Particle>& particles, const View& view);
-/// With a legend at the bottom left.
+/// At the bottom left. Collectives need none, since they have their rails' colours.
+void paintStreamLegend(QPainter& painter, const std::set<StreamKind>& kinds, const View& view);
 void paintReplicas(QPainter& painter, const Replay& replay, const Diagram& diagram, double seconds, const View& view);
 
 } // namespace railyard

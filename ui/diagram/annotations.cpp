@@ -32,6 +32,22 @@ std::vector<Annotations::Tier> labelTiers(const Diagram& diagram, const Oversubs
     return tiers;
 }
 
+/// Notes may stand lower still.
+double footOf(const Diagram& diagram) {
+    if (diagram.notes.empty()) {
+        return diagram.bounds.bottom();
+    }
+    QRectF extent;
+    for (const Node& node : diagram.nodes) {
+        extent |= node.unit >= 0 && node.unit < std::ssize(diagram.frames) ? node.rect | diagram.frames[node.unit].rect
+                                                                           : node.rect;
+    }
+    for (const Block& block : diagram.blocks) {
+        extent |= block.rect;
+    }
+    return extent.bottom();
+}
+
 /// Whether all members of each block are on the side.
 std::vector<bool> wholeBlocks(const Diagram& diagram, const std::set<DeviceId>& side) {
     std::vector<bool> whole(diagram.blocks.size(), true);
@@ -154,7 +170,7 @@ Annotations annotate(const Diagram& diagram, const Fabric& fabric, const Analysi
                                .arg(toQt(describeLinks(fabric, cut.crossing)));
     const bool single = annotations.cutOutlines.size() == 1 && annotations.cutGroups.empty();
     annotations.cutFoot = {single ? annotations.cutOutlines.front().center().x() : diagram.bounds.center().x(),
-                           diagram.bounds.bottom()};
+                           footOf(diagram)};
     return annotations;
 }
 

@@ -199,9 +199,11 @@ void paintCaptions(QPainter& painter, const Diagram& diagram, const View& view, 
             continue;
         }
         const QRectF rect = view.toPixels(frame.rect);
+        // In a grid of units, the uplinks of the one below take the left half of the gap.
+        const double indent = diagram.arrangement == Diagram::Banks ? rect.width() / 2 + 6 : 0;
         const QRectF strip = inside ? QRectF(rect.left() + 14 * view.scale, rect.bottom() - 33 * view.scale,
                                              rect.width() - 20 * view.scale, 32 * view.scale)
-                                    : QRectF(rect.left(), rect.bottom() + 4, rect.width(), 16);
+                                    : QRectF(rect.left() + indent, rect.bottom() + 2, rect.width() - indent, 16);
         if (!space.claim(strip)) {
             continue;
         }

@@ -53,8 +53,10 @@ Diagram::Arrangement arrangementFor(const Network& network) {
         curves += above.size();
     }
     const bool podsOverflow = structure.pods > 1 && std::ranges::min(spareColumns) < 0;
-    return podsOverflow || curves > mostCurves || structure.units.size() > mostUnitsInARow ? Diagram::Banks
-                                                                                           : Diagram::Rows;
+    return podsOverflow || curves > mostCurves || structure.units.size() > mostUnitsInARow ||
+                   (structure.units.size() > 8 && network.servers.size() > 256)
+               ? Diagram::Banks
+               : Diagram::Rows;
 }
 
 /// A device whose links are all on other networks is left out; but no GPU is, from the GPU network's picture.

@@ -5,6 +5,8 @@
 #include "ui/diagram/diagram.h"
 #include "ui/theme/text.h"
 
+#include <QRegularExpression>
+
 #include <numbers>
 
 namespace railyard {
@@ -123,7 +125,11 @@ private:
         if (!nic.isEmpty) {
             const Part& part = design_.parts().at(fitting.nic);
             const QString speed = toQt(formatSpeed(part.nic().speed));
-            nic.details = {toQt(part.name) + " · " + speed, toQt(part.name), speed};
+            nic.details = {toQt(part.name), toQt(part.name).section(',', 0, 0), speed};
+            nic.titles.prepend(toQt(fitting.port) + " · " + speed);
+        }
+        if (spec_.slots.size() > mostWideSlots && network == NetworkRole::Gpu) {
+            nic.titles = {QString::number(slot)};
         }
         const double x = rect.center().x();
         if (network != NetworkRole::Management) {
@@ -132,11 +138,12 @@ private:
         }
         if (links_[slot]) {
             const Endpoint& far = design_.link(links_[slot]).endOpposite(server_);
+            const QString name = toQt(design_.device(far.device).name);
             const QRectF place(rect.left(), 0, rect.width(), 36);
             drawn_.pieces.push_back({ServerPiece::FarEnd,
                                      slot,
                                      place,
-                                     {toQt(design_.device(far.device).name)},
+                                     {name, name.mid(name.lastIndexOf(QRegularExpression("\\D")) + 1)},
                                      {toQt(far.port)},
                                      nic.rail});
             drawn_.lanes.push_back(
@@ -265,23 +272,37 @@ private:
                                  .isEmpty = spec_.scaleUp != ScaleUp::Switched});
     }
 
+    /// From a GPU to its CPU.
+    void appendWayUp(Track& track, int gpu) const {
+        for (const QPolygonF& piece : {laneOf(ServerLane::Gpu, gpu), laneOf(ServerLane::Direct, gpu),
+                                       laneOf(ServerLane::Uplink, spec_.gpuPcieSwitches[gpu])}) {
+            track.append(piece);
+        }
+    }
+
     void addWays() {
         for (int slot = 0; slot < std::ssize(spec_.slots); ++slot) {
             ServerDiagram::Ways& ways = drawn_.ways.emplace_back();
             const int own = spec_.slots[slot].pcieSwitch;
             const bool hasGpu = slot < spec_.gpuSlots() && spec_.gpus() > 0;
             if (!hasGpu) {
-                ways.straight.append(laneOf(ServerLane::Memory, own >= 0 ? spec_.cpuOf(own) : slot % spec_.cpus));
+                const int cpu = own >= 0 ? spec_.cpuOf(own) : slot % spec_.cpus;
+                // A file goes to all GPUs alike, and is shown going to the first of its CPU.
+                for (int gpu = 0; gpu < spec_.gpus() && ways.straight.length() == 0; ++gpu) {
+                    if (cpuOfGpu(spec_, gpu) == cpu) {
+                        appendWayUp(ways.straight, gpu);
+                    }
+                }
+                ways.throughHost.append(laneOf(ServerLane::Memory, cpu));
                 ways.straight.append(backwards(laneOf(ServerLane::Uplink, own)));
-                ways.throughHost = ways.straight;
+                ways.throughHost.append(backwards(laneOf(ServerLane::Uplink, own)));
             } else if (!spec_.nicsOnChip) {
                 const int gpu = spec_.gpuNear(slot);
                 const QPolygonF fromMemory = laneOf(ServerLane::Memory, cpuOfGpu(spec_, gpu));
                 ways.straight.append(laneOf(ServerLane::Gpu, gpu));
+                appendWayUp(ways.throughHost, gpu);
                 for (const QPolygonF& piece :
-                     {laneOf(ServerLane::Gpu, gpu), laneOf(ServerLane::Direct, gpu),
-                      laneOf(ServerLane::Uplink, spec_.gpuPcieSwitches[gpu]), backwards(fromMemory), fromMemory,
-                      backwards(laneOf(ServerLane::Uplink, own))}) {
+                     {backwards(fromMemory), fromMemory, backwards(laneOf(ServerLane::Uplink, own))}) {
                     ways.throughHost.append(piece);
                 }
             }

@@ -33,7 +33,7 @@ struct ServerLane {
 };
 
 struct ServerDiagram {
-    /// The two ways from a slot's GPU out along its cable. They are the same for a host NIC, and for one on the chip.
+    /// The two ways out along a slot's cable. They are the same for a NIC on the chip.
     struct Ways {
         Track straight;
         Track throughHost;

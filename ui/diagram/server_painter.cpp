@@ -60,7 +60,8 @@ void paintPiece(QPainter& painter, const ServerPiece& piece, std::optional<doubl
         const QString share = toQt(formatPercent(*load));
         details = {details.value(0) + " · " + share, Words::tr("%1 busy").arg(share), share};
     }
-    const QRectF room = rect.adjusted(3, rect.height() * 0.1, -3, -rect.height() * 0.1);
+    const double margin = rect.width() > 30 ? 3 : 0;
+    const QRectF room = rect.adjusted(margin, rect.height() * 0.1, -margin, -rect.height() * 0.1);
     const double half = details.isEmpty() ? 0 : room.height() / 2;
     painter.setPen(theme().text);
     drawFitted(painter, room.adjusted(0, 0, 0, -half), piece.titles, qRound(view.between(15, 11, 18)));

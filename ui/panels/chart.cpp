@@ -11,6 +11,7 @@
 #include <QChartView>
 #include <QGraphicsLayout>
 #include <QGridLayout>
+#include <QLabel>
 #include <QLineSeries>
 #include <QMouseEvent>
 #include <QPainter>
@@ -47,7 +48,7 @@ QAbstractAxis* makeAxis(const ChartAxis& spec, double dataMost, bool vertical) {
     for (const auto& [value, label] : ticks) {
         axis->append(label, value);
     }
-    axis->setRange(ticks.front().first, std::max(spec.most, ticks.back().first));
+    axis->setRange(ticks.front().first, spec.most > 0 ? std::max(spec.most, ticks.back().first) : ticks.back().first);
     // Qt drops the lower title from a low chart, so that one is a label.
     axis->setTitleText(vertical ? spec.title : QString());
     axis->setTitleFont(interfaceFont(11));
@@ -63,59 +64,36 @@ QAbstractAxis* makeAxis(const ChartAxis& spec, double dataMost, bool vertical) {
 
 } // namespace
 
-class PlotView : public QChartView {
-public:
-    explicit PlotView(Chart& owner) : owner_(&owner), cursor_(new QWidget(this)) {
-        chart()->legend()->hide();
-        chart()->setBackgroundVisible(false);
-        chart()->setMargins({0, 8, 20, 0});
-        chart()->layout()->setContentsMargins(0, 0, 0, 0);
-        setFrameShape(NoFrame);
-        setRenderHint(QPainter::Antialiasing);
-        setFocusPolicy(Qt::NoFocus);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        // A widget of its own, so that moving it repaints only a strip of the chart.
-        cursor_->setProperty("role", "cursor");
-        cursor_->setAttribute(Qt::WA_TransparentForMouseEvents);
-        cursor_->hide();
-    }
-
-    void showCursor(std::optional<double> share) {
-        const QRectF area = chart()->plotArea();
-        cursor_->setGeometry(qRound(area.left() + area.width() * share.value_or(0)), qRound(area.top()), 1,
-                             qRound(area.height()));
-        cursor_->setVisible(share.has_value());
-    }
-
-protected:
-    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
-
-    void mouseMoveEvent(QMouseEvent* event) override {
-        const QRectF area = chart()->plotArea();
-        if (event->buttons().testFlag(Qt::LeftButton) && area.width() > 0) {
-            Q_EMIT owner_->scrubbed((event->position().x() - area.left()) / area.width());
-        }
-    }
-
-private:
-    Chart* owner_;
-    QWidget* cursor_;
-};
-
 Chart::Chart()
-    : title_(makeLabel({}, "caption")), legend_(makeLabel({}, "caption")), plot_(new PlotView(*this)),
-      bars_(new BarView), xTitle_(makeLabel({}, "axis")) {
+    : title_(makeLabel({}, "caption")), legend_(makeLabel({}, "caption")), plot_(new QChartView), bars_(new BarView),
+      spans_(new SpanView), cursor_(new QWidget(this)), xTitle_(makeLabel({}, "axis")) {
     setProperty("role", "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     setMinimumHeight(136);
     legend_->setTextFormat(Qt::RichText);
+    legend_->setAlignment(Qt::AlignRight);
+    legend_->setWordWrap(true);
+    plot_->chart()->legend()->hide();
+    plot_->chart()->setBackgroundVisible(false);
+    plot_->chart()->setMargins({0, 8, 20, 0});
+    plot_->chart()->layout()->setContentsMargins(0, 0, 0, 0);
+    plot_->setFrameShape(NoFrame);
+    plot_->setRenderHint(QPainter::Antialiasing);
+    plot_->setFocusPolicy(Qt::NoFocus);
+    plot_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    plot_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    // A widget of its own, so that moving it repaints only a strip of the chart.
+    cursor_->setProperty("role", "cursor");
+    cursor_->hide();
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(10, 6, 8, 4);
     layout->setVerticalSpacing(0);
-    layout->addWidget(title_, 0, 0);
-    layout->addWidget(legend_, 0, 1, Qt::AlignRight);
+    layout->addWidget(title_, 0, 0, Qt::AlignTop);
+    layout->addWidget(legend_, 0, 1);
+    layout->setColumnStretch(1, 1);
     layout->addWidget(plot_, 1, 0, 1, 2);
     layout->addWidget(bars_, 1, 0, 1, 2);
+    layout->addWidget(spans_, 1, 0, 1, 2);
     layout->addWidget(xTitle_, 2, 0, 1, 2, Qt::AlignHCenter);
     layout->setRowStretch(1, 1);
 }
@@ -131,7 +109,10 @@ void Chart::present(const ChartContent& content) {
     content_ = content;
     bars_->present(content.bars);
     bars_->setVisible(!content.bars.empty());
-    plot_->setVisible(content.bars.empty());
+    spans_->setVisible(!content.rows.isEmpty());
+    spans_->present(content.spans, content.rows,
+                    content.rows.isEmpty() ? SpanView::Ticks() : roundTicks(content.x.most, 6, false), content.x.most);
+    plot_->setVisible(content.bars.empty() && content.rows.isEmpty());
     plot(content);
 }
 
@@ -206,7 +187,12 @@ void Chart::plot(const ChartContent& content) {
         add(dots, content.measured);
         addKey(theme().text, tr("log"));
     }
-    legend_->setText(keys.join("&nbsp;&nbsp;"));
+    for (int kind = 0; kind < content.kinds.size(); ++kind) {
+        if (std::ranges::count(content.spans, kind, &Span::kind) > 0) {
+            addKey(theme().rail(kind), content.kinds[kind]);
+        }
+    }
+    legend_->setText(keys.join("&nbsp; "));
 
     if (content.marker) {
         auto* dot = new QScatterSeries;
@@ -217,8 +203,27 @@ void Chart::plot(const ChartContent& content) {
     }
 }
 
+QRectF Chart::area() const {
+    return content_.rows.isEmpty() ? plot_->chart()->plotArea().translated(plot_->pos())
+                                   : spans_->area().translated(spans_->pos());
+}
+
 void Chart::showCursor(std::optional<double> share) {
-    plot_->showCursor(share);
+    const QRectF room = area();
+    cursor_->setGeometry(qRound(room.left() + room.width() * share.value_or(0)), qRound(room.top()), 1,
+                         qRound(room.height()));
+    cursor_->setVisible(share.has_value());
+    cursor_->raise();
+}
+
+void Chart::mousePressEvent(QMouseEvent* event) {
+    mouseMoveEvent(event);
+}
+
+void Chart::mouseMoveEvent(QMouseEvent* event) {
+    if (const QRectF room = area(); event->buttons().testFlag(Qt::LeftButton) && room.width() > 0) {
+        Q_EMIT scrubbed((event->position().x() - room.left()) / room.width());
+    }
 }
 
 } // namespace railyard

@@ -1,11 +1,13 @@
-// A chart on a card: bars, or lines with a legend, labelled axes and an optional cursor.
+// A chart on a card: bars; or spans or lines, with a legend, labelled axes and an optional cursor.
 #pragma once
 
 #include "core/workloads/recording.h"
 #include "ui/panels/bar_view.h"
+#include "ui/panels/span_view.h"
 
 #include <QFrame>
 
+class QChartView;
 class QLabel;
 
 namespace railyard {
@@ -26,9 +28,10 @@ struct ChartContent {
     std::vector<SeriesPoint> pinned;   ///< Dashed.
     std::vector<SeriesPoint> measured; ///< As dots.
     std::vector<Bar> bars;             ///< In place of all the above but the title.
+    std::vector<Span> spans;           ///< In place of the lines, on `rows`.
+    QStringList rows;
+    QStringList kinds;
 };
-
-class PlotView;
 
 class Chart : public QFrame {
     Q_OBJECT
@@ -48,15 +51,21 @@ Q_SIGNALS:
 
 protected:
     void changeEvent(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
     void plot(const ChartContent& content);
+    /// What the x axis spans, in the card's pixels.
+    QRectF area() const;
 
     ChartContent content_;
     QLabel* title_;
     QLabel* legend_;
-    PlotView* plot_;
+    QChartView* plot_;
     BarView* bars_;
+    SpanView* spans_;
+    QWidget* cursor_;
     QLabel* xTitle_;
 };
 

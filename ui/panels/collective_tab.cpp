@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/import/nccl_log.h"
+#include "core/scenarios/reports.h"
+#include "core/workloads/background.h"
 #include "core/workloads/collectives/collective.h"
-#include "core/workloads/run_figures.h"
-#include "ui/panels/conditions_button.h"
 #include "ui/panels/flow_outcome.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
@@ -99,116 +99,131 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
 } // namespace
 
 CollectiveTab::CollectiveTab(Document& document)
-    : document_(&document),
-      collective_(makeCombo(tr("Collective"), {tr("All-reduce"), tr("All-gather"), tr("Reduce-scatter"),
-                                               tr("All-to-all"), tr("Broadcast")})),
-      algorithm_(makeCombo(tr("Algorithm"), {tr("Auto, as NCCL"), tr("Ring"), tr("Tree"), "NVLS", "SHARP",
-                                             tr("Halving-doubling"), tr("Torus rings")})),
-      size_(new QLineEdit("1 GiB")),
-      scope_(makeCombo(tr("Servers that take part"), {tr("All servers"), tr("The selection")})),
-      conditions_(new ConditionsButton),
-      placement_(conditions_->addChoice(tr("Placement"), {tr("Packed"), tr("Random")},
-                                        tr("The order of the servers in a job."))),
-      jobs_(conditions_->addCount(tr("Jobs at once"), makeCount(1, 9999, 1),
-                                  tr("They share the servers out, and contend for the fabric."))),
-      seeds_(conditions_->addCount(tr("Seeds to try"), makeCount(1, 1000, 1),
-                                   tr("More than one gives the spread of the result."))),
-      logButton_(makeButton(tr("Load a log…"), "link")) {
-    size_->setAccessibleName(tr("Message size"));
-    size_->setToolTip(size_->accessibleName());
-    size_->setFixedWidth(80);
+    : document_(&document), logButton_(makeButton(tr("Load a log…"), "link")) {
+    addChoice({"workload", tr("Collective")}, {{"all-reduce", tr("All-reduce")},
+                                               {"all-gather", tr("All-gather")},
+                                               {"reduce-scatter", tr("Reduce-scatter")},
+                                               {"all-to-all", tr("All-to-all")},
+                                               {"broadcast", tr("Broadcast")}});
+    addChoice({"algorithm", tr("Algorithm")}, {{"", tr("Auto, as NCCL")},
+                                               {"ring", tr("Ring")},
+                                               {"tree", tr("Tree")},
+                                               {"nvls", "NVLS"},
+                                               {"sharp", "SHARP"},
+                                               {"halving-doubling", tr("Halving-doubling")},
+                                               {"torus", tr("Torus rings")}});
+    onlyWhen([this] { return valueOf("workload") != "all-to-all"; });
+    addText({"bytes", tr("Size"), tr("Of the message, as nccl-tests counts it.")}, "1 GiB", "1 GiB");
+    scope_ = addChoice({"on", tr("Servers that take part")}, {{"", tr("All servers")}, {"", tr("The selection")}});
+    startPopup();
+    addRouting();
+    addCrossings();
+    addGpuNetwork();
+    addPlacement();
+    addCount({"jobs", tr("Jobs at once"), tr("They share the servers out, and contend for the fabric.")},
+             makeCount(1, 9999, 1));
+    addBackground();
+    addFaultsAt();
+    addOverheadsAndSeed();
+    addCount({"seeds", tr("Seeds to try"), tr("More than one gives the spread of the result.")}, makeCount(1, 1000, 1));
+    addBesideButton(logButton_);
+    finish();
     logButton_->setAccessibleName(tr("Measured log"));
     logButton_->setToolTip(tr("Lay the output of nccl-tests over the prediction"));
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    for (QWidget* control : std::initializer_list<QWidget*>{collective_, algorithm_, size_, scope_, conditions_}) {
-        layout->addWidget(control);
-    }
-    layout->addStretch();
-    layout->addWidget(logButton_);
 
-    connect(collective_, &QComboBox::currentIndexChanged, this,
-            [this](int index) { algorithm_->setEnabled(static_cast<Collective>(index) != Collective::AllToAll); });
-    for (QComboBox* combo : {collective_, algorithm_}) {
-        connect(combo, &QComboBox::currentIndexChanged, this, &WorkloadTab::changed);
-    }
-    connect(size_, &QLineEdit::editingFinished, this, &WorkloadTab::changed);
     connect(scope_, &QComboBox::activated, this, &CollectiveTab::chooseServers);
-    connect(conditions_, &ConditionsButton::changed, this, &WorkloadTab::changed);
-    connect(logButton_, &QToolButton::clicked, this, &CollectiveTab::chooseLog);
+    connect(logButton_, &QToolButton::clicked, this, [this] {
+        useLog(log_.isEmpty() ? QFileDialog::getOpenFileName(this, tr("Open the output of nccl-tests")) : QString());
+    });
     connect(&document, &Document::designChanged, this, [this] {
         const auto left = std::ranges::count_if(
             servers_, [this](DeviceId id) { return document_->design().devices().find(id) != nullptr; });
         scope_->setItemText(Taken, countOf(left, Noun::Server));
     });
     // Ids mean nothing in another design.
-    connect(&document, &Document::replaced, this, [this] {
-        scope_->setCurrentIndex(AllServers);
-        scope_->removeItem(Taken);
-    });
+    connect(&document, &Document::replaced, this, [this] { take({}); });
+}
+
+void CollectiveTab::take(std::vector<DeviceId> servers) {
+    servers_ = std::move(servers);
+    scope_->removeItem(Taken);
+    if (!servers_.empty()) {
+        scope_->addItem(countOf(servers_.size(), Noun::Server), QString());
+    }
+    scope_->setCurrentIndex(servers_.empty() ? AllServers : Taken);
 }
 
 void CollectiveTab::chooseServers(int index) {
-    if (index == TakeSelection) {
-        servers_.clear();
-        std::ranges::copy_if(document_->selection().devices, std::back_inserter(servers_), [this](DeviceId id) {
-            const Part& part = document_->design().partOf(id);
-            return part.kind == PartKind::Server && !part.isStorage();
-        });
-        scope_->removeItem(Taken);
-        if (servers_.empty()) {
-            Q_EMIT document_->refused(tr("Select some GPU servers on the canvas first."));
-        } else {
-            scope_->addItem(countOf(servers_.size(), Noun::Server));
-        }
-        scope_->setCurrentIndex(servers_.empty() ? AllServers : Taken);
+    if (index != TakeSelection) {
+        return;
     }
-    Q_EMIT changed();
-}
-
-void CollectiveTab::chooseLog() {
-    useLog(log_ ? QString() : QFileDialog::getOpenFileName(this, tr("Open the output of nccl-tests")));
+    std::vector<DeviceId> servers;
+    std::ranges::copy_if(document_->selection().devices, std::back_inserter(servers), [this](DeviceId id) {
+        const Part& part = document_->design().partOf(id);
+        return part.kind == PartKind::Server && !part.isStorage();
+    });
+    if (servers.empty()) {
+        Q_EMIT document_->refused(tr("Select some GPU servers on the canvas first."));
+    }
+    take(std::move(servers));
 }
 
 void CollectiveTab::useLog(const QString& path) {
     try {
-        log_ = path.isEmpty() ? nullptr : std::make_shared<const NcclLog>(loadNcclLog(toPath(path)));
+        if (const std::optional<Collective> collective =
+                path.isEmpty() ? std::nullopt : loadNcclLog(toPath(path)).collective) {
+            set("workload", collectives.of(*collective));
+        }
     } catch (const Error& error) {
         Q_EMIT document_->refused(asSentence(error.what()));
         return;
     }
-    logButton_->setText(log_ ? tr("Drop the log") : tr("Load a log…"));
-    if (log_ && log_->collective) {
-        collective_->setCurrentIndex(static_cast<int>(*log_->collective));
-    }
+    log_ = path;
+    logButton_->setText(log_.isEmpty() ? tr("Load a log…") : tr("Drop the log"));
     Q_EMIT changed();
 }
 
-WorkloadTab::Run CollectiveTab::prepare() const {
-    return runOn(scope_->currentIndex() == Taken ? servers_ : std::vector<DeviceId>());
+Scenario CollectiveTab::scenario() const {
+    Scenario chosen = WorkloadTab::scenario();
+    for (const DeviceId id : scope_->currentIndex() == Taken ? std::span(servers_) : std::span<const DeviceId>()) {
+        if (const Device* server = document_->design().devices().find(id)) {
+            std::string& names = chosen.options["on"];
+            // A comma would end the name, and a question mark matches it.
+            names += (names.empty() ? "" : ",") + toQt(server->name).replace(',', '?').toStdString();
+        }
+    }
+    if (!log_.isEmpty()) {
+        chosen.options["compare"] = log_.toStdString();
+    }
+    return chosen;
 }
 
-WorkloadTab::Run CollectiveTab::runOn(const std::vector<DeviceId>& servers) const {
-    const CollectiveOptions chosen{
-        .collective = static_cast<Collective>(collective_->currentIndex()),
-        .algorithm = algorithm_->isEnabled() ? static_cast<Algorithm>(algorithm_->currentIndex()) : Algorithm::Auto,
-        .placement = static_cast<Placement>(placement_->currentIndex()),
-        .run = conditions_->options(),
-        .servers = servers,
-        .jobs = jobs_->value(),
-        .seeds = seeds_->value()};
-    return [chosen, size = size_->text().toStdString(), log = log_](const std::shared_ptr<const Fabric>& fabric,
-                                                                    const std::stop_token& stop) {
-        CollectiveOptions options = chosen;
+void CollectiveTab::showScenario(const Scenario& scenario) {
+    Scenario rest = scenario;
+    rest.options.erase("on");
+    rest.options.erase("compare");
+    useLog(toQt(Options(scenario).text("compare")));
+    WorkloadTab::showScenario(rest);
+    try {
+        take(serversNamed(*document_->fabric(), Options(scenario).list("on")));
+    } catch (const Error& error) {
+        Q_EMIT document_->refused(asSentence(error.what()));
+    }
+}
+
+WorkloadTab::Run CollectiveTab::runOf(const Scenario& scenario) const {
+    return [scenario](const std::shared_ptr<const Fabric>& fabric, const std::stop_token& stop) {
+        CollectiveOptions options = collectiveOptionsOf({*fabric, scenario, true});
         options.comparesAlgorithms = fabric->gpuNetwork().links.size() <= mostLinksToCompare;
-        options.sizes = {parseBytes(size)};
+        options.sizes.resize(1, Bytes::fromCount(0x1p30));
         for (int half = 2 * smallestPower; half <= 2 * largestPower; ++half) {
             options.sizes.push_back(Bytes::fromCount(std::exp2(half / 2.0)));
         }
+        const std::optional<NcclLog> log = Options(scenario).read("compare", loadNcclLog);
         if (log) {
             std::ranges::transform(log->rows, std::back_inserter(options.sizes), &NcclLog::Row::bytes);
         }
-        return present(fabric, shareLarge(simulateCollective(*fabric, options, stop)), log.get());
+        return present(fabric, shareLarge(simulateCollective(*fabric, options, stop)), log ? &*log : nullptr);
     };
 }
 

@@ -111,20 +111,22 @@ void ComparePage::addFile(const QString& path) {
         [path](const std::stop_token& stop) { return loadDesign(toPath(path), stop); });
 }
 
-void ComparePage::add(const QString& title, Source source) {
+void ComparePage::add(const QString& title, Source source, bool isOfASet) {
     if (columns_.size() == mostColumns) {
         Q_EMIT document_->refused(tr("There is room for %1 designs. Take one out first.").arg(mostColumns));
         return;
     }
-    columns_.push_back({title, std::move(source)});
+    columns_.push_back({title, std::move(source), {}, isOfASet});
     work();
 }
 
 void ComparePage::showSet(const SampleSet& set) {
-    // A snapshot may be the only copy of a design.
-    std::erase_if(columns_, [](const Column& own) { return !own.title.startsWith(tr("Snapshot %1").arg(QString())); });
+    std::erase_if(columns_, [this](const Column& own) {
+        return own.isOfASet || (!own.source && document_->design().devices().empty());
+    });
     for (const Sample& entry : set.members) {
-        add(toQt(entry.title), [&entry](const std::stop_token&) { return entry.build(); });
+        add(
+            toQt(entry.title), [&entry](const std::stop_token&) { return entry.build(); }, true);
     }
 }
 
@@ -245,6 +247,17 @@ void ComparePage::present() {
                        ? tr("Add a design to set beside this one. To try a change, add the open design as it is now, "
                             "and then edit it.")
                        : tr("Each runs the workload that is chosen below. The best of a row is in bold green."));
+    const auto ties = [](const Column& a, const Column& b) {
+        const std::vector<ComparedFigure>& one = a.result.outcome.figures;
+        const std::vector<ComparedFigure>& other = b.result.outcome.figures;
+        return !one.empty() && !other.empty() && one.front().text == other.front().text &&
+               a.result.figures[bisectionPerGpuRow].text != b.result.figures[bisectionPerGpuRow].text;
+    };
+    if (std::ranges::adjacent_find(columns_, ties) != columns_.end()) {
+        hint_->setText(
+            hint_->text() + " " +
+            tr("This one does not fill the narrowest cut, so a taper costs it nothing; an all-to-all would feel it."));
+    }
     cells_ = {{""}};
     for (int i = 0; i < static_cast<int>(mostColumns); ++i) {
         table_->setColumnStretch(i + 1, i < std::ssize(columns_) ? 1 : 0);

@@ -49,10 +49,11 @@ private:
         QString title;
         Source source; ///< None for the open design, which is followed.
         Result result;
+        bool isOfASet = false;
     };
 
     QMenu* makeAddMenu();
-    void add(const QString& title, Source source);
+    void add(const QString& title, Source source, bool isOfASet = false);
     void showSet(const SampleSet& set);
     void work();
     void present();

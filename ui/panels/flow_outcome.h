@@ -12,7 +12,4 @@ namespace railyard {
 /// `outcome` has its replay already.
 void addLoads(Outcome& outcome, const Bottleneck& bottleneck, const std::vector<BusyLink>& busiest);
 
-/// An axis over a run, in the unit that suits it; and how many of that unit make a second.
-std::pair<ChartAxis, double> timeAxis(double seconds);
-
 } // namespace railyard

@@ -117,7 +117,7 @@ Outline buildOutline(const Fabric& fabric, const IdTable<NoteId, Note>& notes) {
     std::vector<int> counts(outline.entries.size());
     for (auto entry = std::ssize(counts) - 1; entry > 0; --entry) {
         Outline::Entry& own = outline.entries[entry];
-        counts[own.parent] += std::max(1, counts[entry]);
+        counts[own.parent] += own.note ? 1 : std::max(1, counts[entry]);
         own.count = counts[entry] > 0 ? toQt(formatNumber(counts[entry])) : QString();
     }
     return std::move(outline);

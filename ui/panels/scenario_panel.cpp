@@ -1,7 +1,9 @@
 #include "ui/panels/scenario_panel.h"
 
+#include "core/base/error.h"
+#include "core/scenarios/scenarios.h"
 #include "ui/panels/collective_tab.h"
-#include "ui/panels/inference_tab.h"
+#include "ui/panels/model_tabs.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/traffic_tab.h"
 #include "ui/panels/widgets.h"
@@ -18,12 +20,17 @@
 namespace railyard {
 
 ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences& preferences)
-    : document_(&document), playback_(&playback), preferences_(&preferences),
-      tabs_{new CollectiveTab(document), new TrafficTab, new InferenceTab}, tabBar_(new QTabBar),
-      headline_(makeLabel({}, "strong")), detail_(makeWrappingLabel({}, "caption")),
+    : document_(&document), playback_(&playback), preferences_(&preferences), tabs_{new CollectiveTab(document),
+                                                                                    new TrafficTab,
+                                                                                    new InferenceTab,
+                                                                                    new TrainingTab,
+                                                                                    new StorageTab,
+                                                                                    new GoodputTab},
+      tabBar_(new QTabBar), headline_(makeLabel({}, "strong")), detail_(makeWrappingLabel({}, "caption")),
       notes_(makeWrappingLabel({}, "caption")), timeline_(new Timeline(playback)), summary_(new Chart),
       overTime_(new Chart), charts_(new QWidget), pin_(makeButton(tr("Pin"), "foot")),
-      limit_(makeButton(tr("Show the limit"), "foot")), busiest_(makeButton(tr("Busiest links"), "foot")) {
+      limit_(makeButton(tr("Show the limit"), "foot")), busiest_(makeButton(tr("Busiest links"), "foot")),
+      next_(makeButton(tr("More charts…"), "foot")) {
     tabBar_->setAccessibleName(tr("Workload"));
     tabBar_->setDrawBase(false);
     tabBar_->setExpanding(false);
@@ -31,22 +38,26 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences
     headline_->setAccessibleName(tr("Result"));
     detail_->setAccessibleName(tr("Result in words"));
     notes_->setAccessibleName(tr("Notes on the run"));
-    auto* result = new QVBoxLayout;
-    result->setSpacing(0);
+    auto* result = new QHBoxLayout;
+    result->setSpacing(12);
     for (QLabel* label : {headline_, detail_}) {
-        label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         label->setMinimumWidth(40);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        result->addWidget(label);
+        result->addWidget(label, label == detail_ ? 1 : 0);
     }
+    detail_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    saved_ = new ScenarioMenu(
+        document, [this] { return workload().scenario(); }, this);
+    connect(saved_, &ScenarioMenu::chosen, this, &ScenarioPanel::showScenario);
     auto* top = new QHBoxLayout;
-    top->addWidget(tabBar_, 0, Qt::AlignTop);
-    top->addLayout(result, 1);
+    top->addWidget(tabBar_);
+    top->addStretch();
+    top->addWidget(makeMenuButton(saved_));
     auto* charts = new QHBoxLayout(charts_);
     charts->setContentsMargins(0, 0, 0, 0);
     charts->setSpacing(12);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(16, 8, 16, 10);
+    layout->setContentsMargins(16, 4, 16, 8);
     layout->setSpacing(6);
     layout->addLayout(top);
     for (WorkloadTab* tab : tabs_) {
@@ -55,6 +66,7 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences
         connect(tab, &WorkloadTab::changed, this, &ScenarioPanel::rerun);
         connect(tab, &WorkloadTab::changed, this, &ScenarioPanel::workloadChanged);
     }
+    layout->addLayout(result);
     layout->addWidget(notes_);
     layout->addWidget(timeline_);
     layout->addWidget(charts_, 1);
@@ -89,6 +101,18 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences
     });
     connect(&document, &Document::fabricChanged, this, &ScenarioPanel::rerun);
     connect(&document, &Document::replaced, this, [this] { presentNothing({}); });
+    connect(&document, &Document::replaced, this, [this] {
+        // A design opens on the first scenario that it has, once its servers can be found by name.
+
+        connect(
+            document_, &Document::fabricChanged, this,
+            [this] {
+                if (const std::vector<Scenario>& saved = document_->design().settings.scenarios; !saved.empty()) {
+                    showScenario(saved.front());
+                }
+            },
+            Qt::SingleShotConnection);
+    });
     connect(&running_, &Job::failed, this, [this](const QString& message) { presentNothing(asSentence(message)); });
     connect(tabBar_, &QTabBar::currentChanged, this, &ScenarioPanel::showTab);
     connect(tabBar_, &QTabBar::currentChanged, this, &ScenarioPanel::workloadChanged);
@@ -116,20 +140,35 @@ void ScenarioPanel::arrange() {
     }
     notes_->setVisible(!onlyControls_ && !notes_->text().isEmpty());
     charts_->setVisible(!onlyControls_ && preferences_->has(Preference::Charts));
+    fitHeight();
+}
+
+void ScenarioPanel::fitHeight() {
     // Without charts it has no use for more height.
     layout()->activate();
-    setMaximumHeight(charts_->isHidden() ? std::max(minimumSizeHint().height(), heightForWidth(width()))
-                                         : QWIDGETSIZE_MAX);
+    setMaximumHeight(charts_->isHidden()
+                         ? std::max(minimumSizeHint().height(), layout()->totalMinimumHeightForWidth(width()))
+                         : QWIDGETSIZE_MAX);
+}
+
+bool ScenarioPanel::event(QEvent* event) {
+    const bool handled = QWidget::event(event);
+    if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize) {
+        fitHeight();
+    }
+    return handled;
 }
 
 void ScenarioPanel::addChartLinks() {
-    for (QToolButton* button : {pin_, limit_, busiest_}) {
+    for (QToolButton* button : {pin_, limit_, busiest_, next_}) {
         button->setAccessibleName(button->text());
     }
     pin_->setToolTip(tr("Keep this run, to compare the next ones with"));
 
     limit_->setCheckable(true);
     summary_->addToFoot(pin_, Qt::AlignRight);
+    summary_->addToFoot(next_, Qt::AlignLeft);
+    connect(next_, &QToolButton::clicked, this, &ScenarioPanel::offerCharts);
     overTime_->addToFoot(limit_, Qt::AlignLeft);
     overTime_->addToFoot(busiest_, Qt::AlignRight);
     connect(pin_, &QToolButton::clicked, this, [this] {
@@ -169,6 +208,34 @@ void ScenarioPanel::showBusiest() {
         busiest_->mapToGlobal(QPoint(busiest_->width() - menu->sizeHint().width(), -menu->sizeHint().height())));
 }
 
+void ScenarioPanel::offerCharts() {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (std::size_t chart = 0; chart <= shown_.more.size(); ++chart) {
+        QAction* action = menu->addAction(asPlainLabel((chart == 0 ? shown_.summary : shown_.more[chart - 1]).title),
+                                          this, [this, chart] {
+                                              chart_ = chart;
+                                              showCharts();
+                                          });
+        action->setCheckable(true);
+        action->setChecked(chart == chart_);
+    }
+    menu->popup(next_->mapToGlobal(QPoint(0, -menu->sizeHint().height())));
+}
+
+void ScenarioPanel::showScenario(const Scenario& scenario) {
+    try {
+        checkScenario(scenario);
+    } catch (const Error& error) {
+        Q_EMIT document_->refused(asSentence(error.what()));
+        return;
+    }
+    const auto tab = std::ranges::find_if(
+        tabs_, [&](const WorkloadTab* own) { return std::ranges::count(own->workloads(), scenario.workload) > 0; });
+    (*tab)->showScenario(scenario);
+    tabBar_->setCurrentIndex(static_cast<int>(tab - tabs_.begin()));
+}
+
 void ScenarioPanel::showCharts() {
     QStringList notes = shown_.notes;
     ChartContent summary = shown_.summary;
@@ -189,7 +256,8 @@ void ScenarioPanel::showCharts() {
     notes_->setMinimumHeight(std::max(0, notes_->heightForWidth(timeline_->width())));
     arrange();
 
-    summary_->present(summary);
+    next_->setVisible(!shown_.more.empty());
+    summary_->present(chart_ > 0 && chart_ <= shown_.more.size() ? shown_.more[chart_ - 1] : summary);
 }
 
 QList<QAction*> ScenarioPanel::playbackActions() const {
@@ -201,6 +269,7 @@ void ScenarioPanel::showTab(int index) {
         tab->hide();
     }
     tabs_[index]->show();
+    chart_ = 0;
 
     presentNothing({});
     rerun();
@@ -218,7 +287,7 @@ void ScenarioPanel::rerun() {
     if (document_->isCompiling()) {
         return;
     }
-    running_.start([run = workload().prepare(),
+    running_.start([run = workload().runOf(workload().scenario()),
                     fabric = document_->fabric()](const std::stop_token& stop) { return run(fabric, stop); },
                    [this](const Outcome& outcome) { present(outcome); });
 }

@@ -4,6 +4,7 @@
 
 #include "ui/document/document.h"
 #include "ui/document/preferences.h"
+#include "ui/panels/scenario_menu.h"
 #include "ui/panels/workload_tab.h"
 
 #include <QTimer>
@@ -11,6 +12,7 @@
 
 #include <map>
 
+class QMenu;
 class QLabel;
 class QAction;
 class QTabBar;
@@ -31,6 +33,8 @@ public:
     /// Leaves out the result, the timeline and the charts.
     void showOnlyControls(bool only);
     QList<QAction*> playbackActions() const;
+    QMenu* savedScenarios() const { return saved_; }
+    void showScenario(const Scenario& scenario);
 
 Q_SIGNALS:
     /// The links to bring out on the canvas; none once they are no longer wanted.
@@ -39,8 +43,13 @@ Q_SIGNALS:
     void selectionShown();
     void workloadChanged();
 
+protected:
+    bool event(QEvent* event) override;
+
 private:
     void addChartLinks();
+    void offerCharts();
+    void fitHeight();
     void arrange();
     void showLimit();
     void showBusiest();
@@ -65,6 +74,9 @@ private:
     QToolButton* pin_;
     QToolButton* limit_;
     QToolButton* busiest_;
+    QToolButton* next_;
+    ScenarioMenu* saved_ = nullptr;
+    std::size_t chart_ = 0; ///< 0 for the summary, and then the others.
     Outcome shown_;
     bool onlyControls_ = false;
     std::map<int, Outcome> pinned_; ///< By tab, without replays. They outlast the design, so that two can be compared.

@@ -2,9 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/io/traffic_files.h"
-#include "core/workloads/run_figures.h"
+#include "core/scenarios/reports.h"
+#include "core/workloads/background.h"
 #include "core/workloads/traffic.h"
-#include "ui/panels/conditions_button.h"
+#include "ui/document/job.h"
 #include "ui/panels/flow_outcome.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
@@ -25,7 +26,9 @@
 namespace railyard {
 namespace {
 
-enum Source { Permutation, Incast, ChooseMatrix, LoadedMatrix };
+bool isPattern(const std::string& source) {
+    return std::ranges::count(trafficPatterns.names, source) > 0;
+}
 
 Outcome present(const std::shared_ptr<const Fabric>& fabric, TrafficRun whole) {
     std::ranges::sort(whole.flows.finishes);
@@ -39,14 +42,15 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, TrafficRun whole) {
             .arg(toQt(formatNumber(std::ranges::upper_bound(times, progress * seconds) - times.begin())),
                  countOf(times.size(), Noun::Flow));
     };
-    const auto [axis, perSecond] = timeAxis(seconds);
+    Plot axis;
+    const double perSecond = spanTime(axis, run->makespan);
     Outcome outcome{
         .replay = {.fabric = fabric, .recording = {run, &*run->flows.recording}, .steps = 100, .caption = caption},
         .headline = TrafficTab::tr("Last flow %1 · mean %2")
                         .arg(toQt(formatDuration(run->makespan)), toQt(formatDuration(run->meanFinish))),
         .detail = TrafficTab::tr("Limited by %1").arg(toQt(run->flows.bottleneck.words)),
         .summary = {.title = TrafficTab::tr("Flows done"),
-                    .x = {axis.title},
+                    .x = {toQt(axis.xTitle)},
                     .y = {.title = TrafficTab::tr("% of flows"), .most = 100}},
         .time = run->makespan,
         .figures = figuresToCompare(*run)};
@@ -63,54 +67,41 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, TrafficRun whole) {
 
 } // namespace
 
-TrafficTab::TrafficTab()
-    : source_(makeCombo(tr("Pattern"), {tr("Permutation"), tr("Incast"), tr("Matrix file…")})),
-      size_(new QLineEdit("256 MiB")), conditions_(new ConditionsButton) {
-    size_->setAccessibleName(tr("Size of each flow"));
-    size_->setToolTip(size_->accessibleName());
-    size_->setFixedWidth(88);
-    source_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    for (QWidget* control : std::initializer_list<QWidget*>{source_, size_, conditions_}) {
-        layout->addWidget(control);
+TrafficTab::TrafficTab() {
+    addFileChoice({"pattern", tr("Pattern")}, {{"permutation", tr("Permutation")}, {"incast", tr("Incast")}},
+                  tr("Matrix file…"), tr("Traffic matrices: src, dst, bytes (*.csv)"));
+    addText({"bytes", tr("Size"), tr("Of each flow.")}, "256 MiB", "1 GiB");
+    onlyWhen([this] { return isPattern(valueOf("pattern")); });
+    startPopup();
+    addRouting();
+    addCrossings();
+    addGpuNetwork();
+    addBackground();
+    addFaultsAt();
+    addOverheadsAndSeed();
+    finish();
+}
+
+Scenario TrafficTab::scenario() const {
+    Scenario chosen = WorkloadTab::scenario();
+    if (!isPattern(chosen.options.at("pattern"))) {
+        chosen.options["matrix"] = chosen.options.extract("pattern").mapped();
     }
-    layout->addStretch();
-    connect(source_, &QComboBox::activated, this, &TrafficTab::chooseSource);
-    connect(size_, &QLineEdit::editingFinished, this, &WorkloadTab::changed);
-    connect(conditions_, &ConditionsButton::changed, this, &WorkloadTab::changed);
+    return chosen;
 }
 
-void TrafficTab::chooseSource(int index) {
-    if (index == ChooseMatrix) {
-        source_->setCurrentIndex(chosen_);
-        const QString path = QFileDialog::getOpenFileName(this, tr("Open a traffic matrix: src, dst, bytes"),
-                                                          matrixPath_, tr("Traffic matrices (*.csv);;All files (*)"));
-        if (!path.isEmpty()) {
-            useMatrix(path);
-        }
-        return;
+void TrafficTab::showScenario(const Scenario& scenario) {
+    Scenario shown = scenario;
+    if (auto matrix = shown.options.extract("matrix")) {
+        shown.options["pattern"] = matrix.mapped();
     }
-    source_->setCurrentIndex(chosen_ = index);
-    size_->setVisible(index != LoadedMatrix);
-    Q_EMIT changed();
+    WorkloadTab::showScenario(shown);
 }
 
-void TrafficTab::useMatrix(const QString& path) {
-    matrixPath_ = path;
-    source_->removeItem(LoadedMatrix);
-    source_->addItem(fontMetrics().elidedText(QFileInfo(path).fileName(), Qt::ElideMiddle, 240));
-    chooseSource(LoadedMatrix);
-}
-
-WorkloadTab::Run TrafficTab::prepare() const {
-    return [source = chosen_, path = matrixPath_, size = size_->text().toStdString(), options = conditions_->options()](
-               const std::shared_ptr<const Fabric>& fabric, const std::stop_token& stop) {
-        const std::vector<Message> messages =
-            source == LoadedMatrix
-                ? loadTrafficMatrix(toPath(path))
-                : patternOf(static_cast<TrafficPattern>(source), *fabric, parseBytes(size), options.seed);
-        return present(fabric, simulateTraffic(*fabric, messages, options, stop));
+WorkloadTab::Run TrafficTab::runOf(const Scenario& scenario) const {
+    return [scenario](const std::shared_ptr<const Fabric>& fabric, const std::stop_token& stop) {
+        return present(fabric, simulateTraffic(*fabric, messagesOf({*fabric, scenario}),
+                                               Options(scenario).conditions(true), stop));
     };
 }
 

@@ -3,12 +3,7 @@
 
 #include "ui/panels/workload_tab.h"
 
-class QComboBox;
-class QLineEdit;
-
 namespace railyard {
-
-class ConditionsButton;
 
 class TrafficTab : public WorkloadTab {
     Q_OBJECT
@@ -17,17 +12,10 @@ public:
     TrafficTab();
 
     QString title() const override { return tr("Traffic"); }
-    Run prepare() const override;
-    void useMatrix(const QString& path);
-
-private:
-    void chooseSource(int index);
-
-    QComboBox* source_;
-    QLineEdit* size_;
-    ConditionsButton* conditions_;
-    QString matrixPath_;
-    int chosen_ = 0;
+    std::vector<std::string> workloads() const override { return {"traffic"}; }
+    Scenario scenario() const override;
+    void showScenario(const Scenario& scenario) override;
+    Run runOf(const Scenario& scenario) const override;
 };
 
 } // namespace railyard

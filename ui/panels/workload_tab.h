@@ -2,11 +2,11 @@
 #pragma once
 
 #include "core/analysis/comparison.h"
+#include "core/scenarios/report.h"
 #include "ui/canvas/playback.h"
-#include "ui/document/document.h"
+#include "ui/diagram/diagram.h"
 #include "ui/panels/chart.h"
-
-#include <QWidget>
+#include "ui/panels/option_form.h"
 
 namespace railyard {
 
@@ -17,6 +17,7 @@ struct Outcome {
     QString detail;
     QStringList notes;
     ChartContent summary;
+    std::vector<ChartContent> more; ///< Others that can take the summary's place.
     ChartContent overTime;          ///< Its x axis spans the run, so the timeline's cursor rides on it.
     Duration time;                  ///< What a pinned run is compared by; zero if there is no such thing.
     std::vector<SeriesPoint> curve; ///< What a pinned run leaves on the summary chart.
@@ -25,20 +26,36 @@ struct Outcome {
     std::vector<ComparedFigure> figures;
 };
 
-class WorkloadTab : public QWidget {
+class WorkloadTab : public OptionForm {
     Q_OBJECT
 
 public:
     using Run = std::function<Outcome(const std::shared_ptr<const Fabric>&, const std::stop_token&)>;
 
     virtual QString title() const = 0;
-    /// Reads the controls now. What it returns runs on another thread, and an Error from it is shown in place.
-    virtual Run prepare() const = 0;
-    /// The same, without what only the open design has.
-    virtual Run prepareForAnyDesign() const { return prepare(); }
+    /// The workloads that it has the controls for. With several, a control's key is "workload".
+    virtual std::vector<std::string> workloads() const = 0;
 
-Q_SIGNALS:
-    void changed();
+    virtual Scenario scenario() const;
+    virtual void showScenario(const Scenario& scenario);
+    /// What it returns runs on another thread, and an Error from it is shown in place.
+    virtual Run runOf(const Scenario& scenario) const;
+
+protected:
+    // Controls that several workloads have.
+    void addModel(const char* usual);
+    void addPrecision();
+    void addRouting();
+    void addGpuNetwork();
+    void addCrossings();
+    void addPlacement();
+    void addGpuDirectStorage();
+    void addBackground();
+    void addFaultsAt();
+    void addOverheadsAndSeed();
 };
+
+ChartContent chartOf(const Plot& plot);
+Selection selectionOf(const Fabric& fabric, const Bottleneck& bottleneck);
 
 } // namespace railyard

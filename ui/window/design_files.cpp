@@ -217,8 +217,11 @@ bool DesignFiles::mayDiscard() {
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window());
     box.setTextFormat(Qt::PlainText);
     box.setDefaultButton(QMessageBox::Save);
+    const bool hasRival = hasChangedOnDisk();
+    box.setInformativeText(hasRival ? tr("Another program has changed its file, so they would need one of their own.")
+                                    : QString());
     const int answer = box.exec();
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && (hasRival ? askToSave() : save()));
 }
 
 } // namespace railyard

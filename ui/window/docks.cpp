@@ -49,8 +49,9 @@ void Docks::arrange() {
     window_->tabifyDockWidget(docks_[PartsDock], docks_[OutlineDock]);
     docks_[PartsDock]->raise();
     window_->resizeDocks({docks_[PartsDock], docks_[FiguresDock]}, {228, 320}, Qt::Horizontal);
-    window_->resizeDocks({docks_[FiguresDock], docks_[InspectorDock]}, {540, 390}, Qt::Vertical);
-    middle_->setSizes({1000, 316});
+    window_->resizeDocks({docks_[FiguresDock], docks_[InspectorDock]}, {540, std::max(160, window_->height() - 640)},
+                         Qt::Vertical);
+    middle_->setSizes({1000, 340});
 }
 
 void Docks::setLocked(bool locked) {

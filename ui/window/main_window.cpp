@@ -34,6 +34,7 @@
 #include <QToolBar>
 #include <QToolButton>
 #include <QUndoStack>
+#include <QUrl>
 
 namespace railyard {
 
@@ -45,7 +46,12 @@ MainWindow::MainWindow(const UserFiles& userFiles)
       files_(document_, *banner_, *questions_, userFiles.recoveryFolder), health_(new HealthPanel(document_)),
       problems_(new ProblemsPanel(document_)), path_(new PathPanel(document_)), inspector_(new Inspector(document_)),
       outline_(new OutlinePanel(document_)), scenario_(new ScenarioPanel(document_, playback_, preferences_)),
-      compare_(new ComparePage(document_, [this] { return scenario_->workload().prepareForAnyDesign(); })),
+      compare_(new ComparePage(document_,
+                               [this] {
+                                   Scenario scenario = scenario_->workload().scenario();
+                                   scenario.options.erase("on");
+                                   return scenario_->workload().runOf(scenario);
+                               })),
       patterns_(new PatternBar(document_, *canvas_)), faults_(new FaultActions(document_, this)),
       actions_(new SelectionActions(document_, this)), start_(new StartPage(files_)) {
     addPanels();
@@ -133,6 +139,9 @@ void MainWindow::connectPanels() {
     connect(&playback_, &Playback::moved, this, [this] {
         if (std::exchange(showingReplay_, playback_.isShowing()) != playback_.isShowing()) {
             setColourBy(showingReplay_ ? ColourBy::Load : colourAtRest_);
+            if (showingReplay_ && !canvas_->scene().diagram().shows(playback_.replay()->network)) {
+                document_.showNetwork(playback_.replay()->network);
+            }
         }
     });
 }

@@ -43,7 +43,10 @@ void MainWindow::addMenus() {
     addPreference(*arranging, tr("&Snap to the grid and to devices"), Preference::Snap);
     addViewMenu(colours);
     addDesignMenu();
-    menuBar()->addMenu(tr("&Play"))->addActions(scenario_->playbackActions());
+    QMenu* playing = menuBar()->addMenu(tr("&Play"));
+    playing->addActions(scenario_->playbackActions());
+    playing->addSeparator();
+    playing->addMenu(scenario_->savedScenarios());
     for (const QAction* title : menuBar()->actions().mid(1)) {
         editorMenus_.append(title->menu());
     }

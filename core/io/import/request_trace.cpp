@@ -9,7 +9,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <regex>
 
 namespace railyard {
@@ -58,7 +60,7 @@ int parseTokens(const std::string& text, const char* column) {
 
 class RequestList {
 public:
-    void add(const Timestamp& time, int inputTokens, int outputTokens) {
+    Request& add(const Timestamp& time, int inputTokens, int outputTokens) {
         if (requests_.empty()) {
             first_ = time;
         }
@@ -73,7 +75,8 @@ public:
             fail("its time is more than a year from the first request's");
         }
         // A request that was cut off before its first token still cost a pass through the model.
-        requests_.push_back({Duration::fromSeconds(seconds), std::max(1, inputTokens), std::max(1, outputTokens)});
+        return requests_.emplace_back(
+            Request{Duration::fromSeconds(seconds), std::max(1, inputTokens), std::max(1, outputTokens)});
     }
 
     std::vector<Request> finish() {
@@ -101,9 +104,18 @@ void readMooncake(std::string_view text, RequestList& list) {
                 return;
             }
             const Json request = parseJson(line);
-            list.add({numberField(request, "timestamp", 0, 1e15) / 1000},
-                     integerField(request, "input_length", 0, limits::tokensPerRequest),
-                     integerField(request, "output_length", 0, limits::tokensPerRequest));
+            Request& added = list.add({numberField(request, "timestamp", 0, 1e15) / 1000},
+                                      integerField(request, "input_length", 0, limits::tokensPerRequest),
+                                      integerField(request, "output_length", 0, limits::tokensPerRequest));
+            if (!request.contains("hash_ids")) {
+                return;
+            }
+            for (const Json& id : arrayField(request, "hash_ids")) {
+                if (!id.is_number_integer()) {
+                    fail("'hash_ids' must be whole numbers, not {}", excerpt(id.dump()));
+                }
+                added.addBlock(id.get<std::uint64_t>());
+            }
         });
     }
 }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/workloads/background.h"
 #include "core/workloads/collectives/channel_flows.h"
 #include "core/workloads/collectives/tuning.h"
 
@@ -89,6 +90,7 @@ struct Wire {
     bool isOptional = false; ///< Only for comparison, and dropped if it cannot run.
     std::optional<FlowRun> run;
     int channels = 0;
+    bool isAlone = false; ///< Without the background.
 };
 
 class Study {
@@ -122,6 +124,7 @@ public:
         RunOptions run = options_.run;
         run.seed = wire.seed;
         run.record = run.record && records;
+        run.background = wire.isAlone ? Background::None : run.background;
         const std::vector<Team> teams = formTeams(fabric_, options_, servers_, wire.seed);
         const auto build = [&](Carrier& carrier) {
             FlowSet set;
@@ -201,6 +204,9 @@ std::vector<Wire> wiresToRun(const Study& study, const CollectiveOptions& option
         if ((algorithm != Algorithm::Sharp || allowsSharp) && study.objectionTo(algorithm).empty()) {
             want(algorithm, true);
         }
+    }
+    if (options.run.background != Background::None) {
+        wires.push_back({.algorithm = wires.front().algorithm, .seed = options.run.seed, .isAlone = true});
     }
     return wires;
 }
@@ -300,7 +306,7 @@ CollectiveRun simulateCollective(const Fabric& fabric, const CollectiveOptions& 
         run.results.push_back(
             study.resultOf(*std::ranges::find(wires, study.algorithmFor(size), &Wire::algorithm), size));
         for (const Wire& wire : wires) {
-            if (options.comparesAlgorithms && wire.run && wire.seed == options.run.seed) {
+            if (options.comparesAlgorithms && wire.run && wire.seed == options.run.seed && !wire.isAlone) {
                 run.byAlgorithm[wire.algorithm].push_back(study.resultOf(wire, size));
             }
         }
@@ -309,6 +315,12 @@ CollectiveRun simulateCollective(const Fabric& fabric, const CollectiveOptions& 
         run.overSeeds.push_back(study.resultOf(wires[i], options.sizes.front()).busBandwidth);
     }
     std::ranges::sort(run.overSeeds);
+    if (wires.back().isAlone) {
+        const Bandwidth alone = study.resultOf(wires.back(), options.sizes.front()).busBandwidth;
+        run.notes.push_back(
+            fmt::format("Beside {} it keeps {}% of the {} that it has alone.", titleOf(options.run.background),
+                        formatNumber(100 * (run.results.front().busBandwidth / alone), 1), formatByteRate(alone)));
+    }
     describeFirst(run, wires.front());
     return run;
 }

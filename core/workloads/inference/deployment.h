@@ -1,14 +1,21 @@
-// Places a model's replicas on a design's GPUs, in rank order. A replica stays within one server.
+// Places a model's replicas on a design's GPUs, in rank order. A replica stays within one server, or takes whole ones.
 #pragma once
 
+#include "core/workloads/inference/engine.h"
 #include "core/workloads/inference/inference.h"
+#include "core/workloads/team.h"
+
+#include <vector>
 
 namespace railyard {
 
 struct PlacedReplica {
-    NodeIndex server = 0;
-    int firstGpu = 0;
+    std::vector<Team::Member> gpus;
     Engine engine;
+
+    NodeIndex server() const { return gpus.front().server; }
+    /// That of its weakest server.
+    double healthIn(const Fabric& fabric) const;
 };
 
 /// Refuses replicas that do not fit, in GPUs or in memory, and says what would.

@@ -5,24 +5,31 @@
 namespace railyard {
 namespace {
 
-constexpr double bf16Bytes = 2;
-
 double bytesPerValue(Precision precision) {
     return precision == Precision::Fp8 ? 1 : bf16Bytes;
 }
 
-/// Summed over the replica's GPUs. A KV head cannot be split, so past their number each is held more than once.
-double kvBytesPerToken(const Engine& engine) {
-    return engine.model->kvValuesPerToken() * bytesPerValue(engine.precision) *
-           std::max(1.0, 1.0 * engine.tensorParallel / engine.model->kvHeads);
+double memoryRateOf(const Engine& engine) {
+    return engine.server->gpu.memoryBandwidth.bytesPerSecond() * engine.constants.memoryEfficiency *
+           engine.tensorParallel;
 }
 
 } // namespace
 
+double Engine::kvBytesPerToken() const {
+    // A KV head cannot be split, so past their number each is held more than once.
+    return model->kvValuesPerToken() * bytesPerValue(precision) *
+           std::max(1.0, 1.0 * tensorParallel / (model->latent ? 1 : model->kvHeads));
+}
+
+Duration Engine::timeToRead(double tokens) const {
+    return Duration::fromSeconds(tokens * kvBytesPerToken() / memoryRateOf(*this) / health);
+}
+
 Bytes Engine::weights() const {
     // The embedding tables stay in BF16.
-    return Bytes::fromCount(model->layerParameters() * bytesPerValue(precision) +
-                            2 * model->embeddingParameters() * bf16Bytes);
+    const double layers = model->sharedParameters() + model->expertParameters();
+    return Bytes::fromCount(layers * bytesPerValue(precision) + (model->parameters() - layers) * bf16Bytes);
 }
 
 Bytes Engine::memory() const {
@@ -30,7 +37,7 @@ Bytes Engine::memory() const {
 }
 
 double Engine::kvCapacityTokens() const {
-    return (memory() - weights()).count() / kvBytesPerToken(*this);
+    return (memory() - weights()).count() / kvBytesPerToken();
 }
 
 Duration Engine::iterationTime(const Batch& batch) const {
@@ -39,23 +46,28 @@ Duration Engine::iterationTime(const Batch& batch) const {
     const double flops = precision == Precision::Fp8
                              ? gpu.fp8Tflops * 1e12 * constants.fp8ComputeEfficiency * tensorParallel
                              : bf16Flops;
-    const double memoryRate = gpu.memoryBandwidth.bytesPerSecond() * constants.memoryEfficiency * tensorParallel;
-
-    // The matrices are read once for the whole batch; of the input embeddings only a few rows are.
-    const double weightsRead = weights().count() - model->embeddingParameters() * bf16Bytes;
-    const double multiplying = 2 * model->layerParameters() * batch.tokens / flops +
+    // The matrices are read once for the whole batch: of the experts those that some token is sent to, and of the input
+    // embeddings only a few rows.
+    const double expertsUsed =
+        model->experts.count == 0
+            ? 0
+            : 1 - std::pow(1 - 1.0 * model->experts.perToken / model->experts.count, batch.tokens);
+    const double weightsRead =
+        (model->sharedParameters() + expertsUsed * model->expertParameters()) * bytesPerValue(precision) +
+        model->embeddingParameters() * bf16Bytes;
+    const double multiplying = 2 * model->activeParameters() * batch.tokens / flops +
                                2 * model->embeddingParameters() * batch.sequences / bf16Flops;
-    double seconds = std::max(weightsRead / memoryRate, multiplying);
-    seconds += batch.cachedTokensRead * kvBytesPerToken(*this) / memoryRate;
-    seconds += 4.0 * model->layers * model->heads * model->headSize * batch.promptPairs / bf16Flops;
+    double seconds = std::max(weightsRead / memoryRateOf(*this), multiplying) +
+                     model->attentionFlops() * batch.promptPairs / bf16Flops;
     if (tensorParallel > 1) {
         const double onEachHop = 2.0 * (tensorParallel - 1) / tensorParallel * batch.tokens * model->hidden * bf16Bytes;
-        const double nvlink = server->nvlink.bytesPerSecond() * nvlinkEfficiency;
-        seconds += 2 * model->layers * (constants.perAllReduce.seconds() + onEachHop / nvlink);
+        seconds += 2 * model->layers *
+                   ((constants.perAllReduce + ringLatency).seconds() + onEachHop / ringRate.bytesPerSecond());
     }
     return (Duration::fromSeconds(seconds) + constants.perLayer * model->layers +
             constants.perSequence * batch.sequences) /
-           health;
+               health +
+           timeToRead(batch.cachedTokensRead);
 }
 
 ServingEngine idealised(const ServingEngine& constants) {

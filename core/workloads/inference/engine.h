@@ -5,10 +5,6 @@
 
 namespace railyard {
 
-/// Of both the weights and the KV cache.
-enum class Precision { Bf16, Fp8 };
-constexpr Spelling<Precision, 2> precisions{"precision", {"bf16", "fp8"}};
-
 /// The work of one iteration.
 struct Batch {
     int sequences = 0;
@@ -24,7 +20,8 @@ struct Engine {
     Precision precision = Precision::Bf16;
     int tensorParallel = 1;
     double health = 1;
-    double nvlinkEfficiency = 1;
+    Bandwidth ringRate;   ///< What each GPU can send round the replica's ring.
+    Duration ringLatency; ///< What the network adds to an all-reduce across servers.
 
     Bytes weights() const;
     /// The GPUs' memory that the engine may use.
@@ -32,6 +29,10 @@ struct Engine {
     /// Negative where the weights do not fit.
     double kvCapacityTokens() const;
     Duration iterationTime(const Batch& batch) const;
+    /// Summed over the replica's GPUs.
+    double kvBytesPerToken() const;
+    /// The part of an iteration that goes into reading so much of the KV cache.
+    Duration timeToRead(double tokens) const;
 };
 
 /// The same limits on a batch, with the GPUs at their peak rates and no fixed costs.

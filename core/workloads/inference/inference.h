@@ -6,6 +6,10 @@
 #include "core/workloads/inference/requests.h"
 #include "core/workloads/recording.h"
 
+#include <optional>
+#include <string>
+#include <vector>
+
 namespace railyard {
 
 struct InferenceOptions {
@@ -17,6 +21,10 @@ struct InferenceOptions {
     Policy policy = Policy::RoundRobin;
     std::vector<Request> requests;  ///< In order of arrival.
     std::optional<int> concurrency; ///< Users who start at 0 and send again when answered, whatever the arrival times.
+    int prefillReplicas = 0;        ///< The first so many only prefill, and hand each KV cache to one of the others.
+    std::optional<int> failingReplica; ///< It fails when the design's faults come.
+    std::optional<int> scaleFrom;      ///< The replicas that decode start as so many, and an autoscaler adds the rest.
+    Duration startUp = Duration::fromSeconds(60);
     RunOptions run;
 };
 
@@ -28,15 +36,21 @@ struct Distribution {
     Duration percentile(double share) const;
 };
 
+/// What a request waits for until its first token. The front end includes tokenising.
+enum class Wait { FrontEnd, Queue, Prefill, KvTransfer, Retry };
+constexpr Spelling<Wait, 5> waits{"wait", {"front_end", "queue", "prefill", "kv_transfer", "retry"}};
+
 struct QueueState {
     double seconds = 0;
     int waiting = 0;
     int running = 0;
+    bool isUp = false;
 };
 
 struct ReplicaLog {
     NodeIndex server = 0;
     int firstGpu = 0;
+    bool isPrefill = false;
     std::vector<QueueState> changes; ///< Only in a recorded run.
 
     QueueState at(double seconds) const;
@@ -44,7 +58,16 @@ struct ReplicaLog {
 
 struct InferenceRun {
     int completed = 0;
-    int rejected = 0;
+    int tooLong = 0;
+    int shed = 0;
+    int lost = 0;
+    int retried = 0;
+    int preemptions = 0;
+    double prefixHitRate = 0;                           ///< Of prompt tokens.
+    Bytes kvBytes;                                      ///< That crossed from prefill to decode.
+    std::array<Duration, waits.names.size()> meanWaits; ///< They add up to the mean time to first token.
+    std::vector<SeriesPoint> replicasInUse;             ///< From each time on.
+    std::optional<Duration> faultsAt;
     int tensorParallel = 1;
     Duration duration;
     double outputTokensPerSecond = 0;
@@ -55,11 +78,28 @@ struct InferenceRun {
     std::vector<std::string> notes;
     std::optional<Recording> recording;
 
+    int rejected() const { return tooLong + shed + lost; }
     int completedBy(double seconds) const;
     /// Requests waiting and running over all replicas, against seconds: the peak of each of a few hundred buckets.
     std::vector<Series> queueSeries() const;
 };
 
 InferenceRun simulateInference(const Fabric& fabric, const InferenceOptions& options, const std::stop_token& stop = {});
+
+/// For the 99th percentile.
+struct LatencyTarget {
+    std::optional<Duration> firstToken;
+    std::optional<Duration> betweenTokens;
+};
+
+struct RateSearch {
+    double perSecond = 0;           ///< 0 if no rate meets the target.
+    bool isBounded = true;          ///< False if every rate that was tried meets it.
+    std::vector<SeriesPoint> tried; ///< The 99th percentile of the time to first token, in ms, by rate.
+};
+
+/// Replays the same requests faster and slower, to within 3%. A rate also misses if a request is shed or lost.
+RateSearch findHighestRate(const Fabric& fabric, const InferenceOptions& options, const LatencyTarget& target,
+                           const std::stop_token& stop = {});
 
 } // namespace railyard

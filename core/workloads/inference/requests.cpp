@@ -1,27 +1,27 @@
 #include "core/workloads/inference/requests.h"
 
-#include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/random.h"
 
 namespace railyard {
-namespace {
 
-void checkRange(const char* what, double value, double least, double most) {
-    if (value >= least && value <= most) {
-        return;
+void Request::addBlock(std::uint64_t content) {
+    if ((std::ssize(blocks) + 1) * blockTokens <= inputTokens) {
+        blocks.push_back(scrambled((blocks.empty() ? 0 : blocks.back()) + scrambled(content + 1)));
     }
-    fail("{} must be from {} to {}, not {}", what, formatNumber(least, 3), formatNumber(most, 3), value);
 }
 
-} // namespace
-
-std::vector<Request> poissonRequests(const RequestPattern& pattern, std::uint64_t seed) {
+std::vector<Request> makeRequests(const RequestPattern& pattern, std::uint64_t seed) {
     checkRange("the count of requests", pattern.count, 1, limits::requests);
     checkRange("the input tokens", pattern.inputTokens, 1, limits::tokensPerRequest);
     checkRange("the output tokens", pattern.outputTokens, 1, limits::tokensPerRequest);
     checkRange("the length spread", pattern.lengthSpread, 0, 1);
     checkRange("the rate of requests a second", pattern.perSecond, 1e-3, 1e7);
+    checkRange("the size of a burst", pattern.burst, 1, limits::requests);
+    checkRange("the number of prefixes", pattern.prefixes, 0, limits::requests);
+    checkRange("the tokens of a prefix", pattern.prefixTokens, 0, pattern.inputTokens);
+    const int sharedBlocks = pattern.prefixes > 0 ? pattern.prefixTokens / blockTokens : 0;
+    checkRange("the blocks of all prefixes", 1.0 * sharedBlocks * pattern.count, 0, limits::promptBlocks);
     Random random(seed);
     const auto length = [&](int nominal) {
         return std::max(1, static_cast<int>(std::lround(nominal * (1 - pattern.lengthSpread * random.uniform()))));
@@ -30,8 +30,15 @@ std::vector<Request> poissonRequests(const RequestPattern& pattern, std::uint64_
     requests.reserve(pattern.count);
     Duration arrival;
     for (int i = 0; i < pattern.count; ++i) {
-        requests.push_back({arrival, length(pattern.inputTokens), length(pattern.outputTokens)});
-        arrival += Duration::fromSeconds(random.exponential(1 / pattern.perSecond));
+        Request& request =
+            requests.emplace_back(Request{arrival, length(pattern.inputTokens), length(pattern.outputTokens)});
+        const int prefix = sharedBlocks > 0 ? random.below(pattern.prefixes) : 0;
+        for (int block = 0; block < sharedBlocks; ++block) {
+            request.addBlock(prefix);
+        }
+        if (pattern.burst == 1 || random.uniform() < 1 / pattern.burst) {
+            arrival += Duration::fromSeconds(random.exponential(pattern.burst / pattern.perSecond));
+        }
     }
     return requests;
 }
@@ -40,6 +47,14 @@ void speedUp(std::vector<Request>& requests, double factor) {
     checkRange("the speed-up", factor, 1e-3, 1e6);
     for (Request& request : requests) {
         request.arrival = request.arrival / factor;
+    }
+}
+
+void markSheddable(std::vector<Request>& requests, double share, std::uint64_t seed) {
+    checkRange("the share of low priority", share, 0, 1);
+    Random random(scrambled(seed));
+    for (Request& request : requests) {
+        request.isSheddable = random.uniform() < share;
     }
 }
 

@@ -8,10 +8,20 @@
 
 namespace railyard {
 
+/// Prompts are told apart in blocks of this many tokens, as in Mooncake's traces.
+constexpr int blockTokens = 512;
+/// Stands for a block together with all before it.
+using BlockId = std::uint64_t;
+
 struct Request {
     Duration arrival; ///< From the first request.
     int inputTokens = 1;
     int outputTokens = 1;
+    std::vector<BlockId> blocks; ///< The whole ones that open its prompt, as far as others may share them.
+    bool isSheddable = false;    ///< Of low priority.
+
+    /// `content` is the same for blocks that are.
+    void addBlock(std::uint64_t content);
 };
 
 struct RequestPattern {
@@ -19,11 +29,16 @@ struct RequestPattern {
     int inputTokens = 0;
     int outputTokens = 0;
     double lengthSpread = 0; ///< Each length is uniform from (1 - spread) of its nominal value up to it.
-    double perSecond = 1;    ///< The mean of Poisson arrivals.
+    double perSecond = 1;    ///< The mean rate.
+    double burst = 1;        ///< How many come together, on average. Bursts arrive as a Poisson process.
+    int prefixes = 0;        ///< Each prompt opens with one of this many, of `prefixTokens`.
+    int prefixTokens = 0;
 };
 
-std::vector<Request> poissonRequests(const RequestPattern& pattern, std::uint64_t seed);
+std::vector<Request> makeRequests(const RequestPattern& pattern, std::uint64_t seed);
+
 /// Makes the same requests arrive `factor` times as fast.
 void speedUp(std::vector<Request>& requests, double factor);
+void markSheddable(std::vector<Request>& requests, double share, std::uint64_t seed);
 
 } // namespace railyard

@@ -1,0 +1,14 @@
+// The language model that an option names.
+#pragma once
+
+#include "core/catalog/language_model.h"
+
+#include <string>
+
+namespace railyard {
+
+/// An id of the catalogue, or the path of a Hugging Face config.json or of its folder. Errors about a file begin with
+/// its path.
+LanguageModel loadModel(const std::string& idOrPath);
+
+} // namespace railyard

@@ -1,0 +1,236 @@
+// Inference as a scenario.
+#include "core/base/parallel.h"
+#include "core/io/import/model_config.h"
+#include "core/io/import/request_trace.h"
+#include "core/scenarios/reports.h"
+
+namespace railyard {
+namespace {
+
+std::vector<Request> requestsOf(const Options& options, std::uint64_t seed) {
+    options.exclude("requests", {"input-tokens", "output-tokens", "count", "length-spread", "rate", "burst",
+                                 "concurrency", "prefixes", "prefix-tokens"});
+    options.exclude("concurrency", {"rate", "burst"});
+    std::vector<Request> requests;
+    if (options.has("requests")) {
+        requests = loadRequestTrace(options.text("requests"));
+        speedUp(requests, options.number("speed-up").value_or(1));
+    } else if (options.has("count") && options.has("input-tokens") && options.has("output-tokens") &&
+               (options.has("rate") || options.has("concurrency")) && !options.has("speed-up")) {
+        const int input = *options.count("input-tokens");
+        requests = makeRequests({*options.count("count"), input, *options.count("output-tokens"),
+                                 options.number("length-spread").value_or(0), options.number("rate").value_or(1),
+                                 options.number("burst").value_or(1), options.count("prefixes").value_or(0),
+                                 options.count("prefix-tokens").value_or(input / 4 * 3)},
+                                seed);
+    } else {
+        fail("inference needs --requests FILE, which --speed-up may hasten; or --input-tokens, --output-tokens and "
+             "--count with --rate or --concurrency");
+    }
+    markSheddable(requests, options.number("low-priority").value_or(0), seed);
+    return requests;
+}
+
+InferenceOptions inferenceOptionsOf(const Options& options, bool record) {
+    if (!options.has("model")) {
+        fail("inference needs --model; 'railyard-cli catalog' lists the ids");
+    }
+    InferenceOptions chosen{.model = loadModel(options.text("model")),
+                            .precision = options.choice("precision", precisions).value_or(Precision::Bf16),
+                            .tensorParallel = options.count("tp"),
+                            .replicas = options.count("replicas"),
+                            .policy = options.choice("policy", policies).value_or(Policy::RoundRobin),
+                            .concurrency = options.count("concurrency"),
+                            .prefillReplicas = options.count("prefill-replicas").value_or(0),
+                            .failingReplica = options.count("fail-replica"),
+                            .scaleFrom = options.count("scale-from"),
+                            .run = options.conditions(record)};
+    chosen.startUp = options.read("start-up", parseDuration).value_or(chosen.startUp);
+    chosen.requests = requestsOf(options, chosen.run.seed);
+    if (chosen.failingReplica && !options.has("faults-at")) {
+        chosen.run.faultsAt = 0.5;
+    }
+    return chosen;
+}
+
+std::string at(const Distribution& times, double share) {
+    return times.sorted.empty() ? "–" : formatDuration(times.percentile(share));
+}
+
+void setResults(Report& report, const std::string& place, const InferenceRun& run) {
+    report.set(place + "/completed", 1.0 * run.completed);
+    report.set(place + "/rejected", 1.0 * run.rejected());
+    report.set(place + "/output_tokens_per_s", run.outputTokensPerSecond);
+    report.set(place + "/prefix_hit_rate", run.prefixHitRate);
+    for (const auto& [key, times] :
+         {std::pair("/ttft_ms/", &run.timeToFirstToken), {"/itl_ms/", &run.timeBetweenTokens}}) {
+        for (const auto& [name, value] : {std::pair("mean", times->mean()),
+                                          {"p50", times->percentile(0.5)},
+                                          {"p90", times->percentile(0.9)},
+                                          {"p99", times->percentile(0.99)}}) {
+            report.set(place + key + name, times->sorted.empty() ? std::nan("") : value.milliseconds());
+        }
+    }
+}
+
+/// On a logarithmic axis, since one policy may be a hundred times as slow as another.
+Plot plotDistributions(const char* title, const std::map<Policy, InferenceRun>& runs,
+                       Distribution InferenceRun::*member) {
+    constexpr int points = 200;
+    static constexpr std::array shortNames = {"round-robin", "random", "least", "queue", "prefix"};
+    Plot plot{.title = title, .xTitle = "time", .yTitle = "% within", .yMost = 100};
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (const auto& [policy, run] : runs) {
+        Series& series = plot.series.emplace_back(Series{shortNames.at(static_cast<std::size_t>(policy))});
+        for (int i = 0; i <= points && !(run.*member).sorted.empty(); ++i) {
+            const double power = std::log10(std::max(1e-6, (run.*member).percentile(1.0 * i / points).seconds()));
+            series.points.push_back({power, 100.0 * i / points});
+            least = std::min(least, power);
+            most = std::max(most, power);
+        }
+    }
+    std::vector<double> marks;
+    for (int power = -6; power <= 9; ++power) {
+        for (const double multiple : most - least > 2 ? std::vector{1.0} : std::vector{1.0, 2.0, 5.0}) {
+            marks.push_back(power + std::log10(multiple));
+        }
+    }
+    for (std::size_t i = 1; i + 1 < marks.size(); ++i) {
+        if (marks[i + 1] > least && marks[i - 1] <= most) {
+            plot.xTicks.emplace_back(marks[i],
+                                     formatDuration(Duration::fromSeconds(std::pow(10, marks[i]) * (1 + 1e-9))));
+        }
+    }
+    return plot;
+}
+
+void addPlots(Report& report, const std::map<Policy, InferenceRun>& runs, const InferenceRun& run) {
+    static constexpr std::array waitNames = {"front end", "queue", "prefill", "KV transfer", "retry"};
+    report.plots = {plotDistributions("First token", runs, &InferenceRun::timeToFirstToken),
+                    {"Where the mean time to first token went"}};
+    for (int wait = 0; wait < std::ssize(waitNames); ++wait) {
+        report.set("/ttft_parts_ms/" + waits.of(static_cast<Wait>(wait)), run.meanWaits[wait].milliseconds());
+        if (run.meanWaits[wait].positive()) {
+            report.plots.back().bars.push_back(
+                {waitNames[wait], run.meanWaits[wait].seconds(), formatDuration(run.meanWaits[wait]), wait});
+        }
+    }
+    if (runs.size() > 1) {
+        report.plots.push_back({"First token at p90, by policy"});
+        for (const auto& [policy, own] : runs) {
+            setResults(report, "/by_policy/" + policies.of(policy), own);
+            const std::string hits =
+                own.prefixHitRate > 0 ? fmt::format(" · {} cached", formatPercent(own.prefixHitRate)) : "";
+            report.plots.back().bars.push_back({policies.of(policy), own.timeToFirstToken.percentile(0.9).seconds(),
+                                                at(own.timeToFirstToken, 0.9) + hits, static_cast<int>(policy)});
+        }
+    }
+    report.plots.push_back(plotDistributions("Between tokens", runs, &InferenceRun::timeBetweenTokens));
+    if (run.replicasInUse.size() > 1) {
+        Plot plot{.title = "Replicas in use", .yTitle = "replicas", .series = {{}}};
+        for (std::size_t i = 0; i < run.replicasInUse.size(); ++i) {
+            const SeriesPoint& from = run.replicasInUse[i];
+            plot.series[0].points.insert(
+                plot.series[0].points.end(),
+                {from,
+                 {i + 1 < run.replicasInUse.size() ? run.replicasInUse[i + 1].x : run.duration.seconds(), from.y}});
+        }
+        spanTime(plot, run.duration);
+        report.plots.push_back(std::move(plot));
+    }
+}
+
+void addHighestRate(Report& report, const ScenarioInput& input, const InferenceOptions& chosen) {
+    const Options options(input.scenario);
+    const LatencyTarget target{options.read("target-ttft", parseDuration), options.read("target-itl", parseDuration)};
+    if (!target.firstToken && !target.betweenTokens) {
+        return;
+    }
+    const RateSearch search = findHighestRate(input.fabric, chosen, target, input.stop);
+    const std::string rate = fmt::format("{}{} a second", search.isBounded ? "" : "over ",
+                                         formatNumber(search.perSecond, search.perSecond < 100 ? 1 : 0));
+    report.set("/highest_rate_per_s", search.perSecond);
+    report.figures.push_back({"Highest rate within the target", search.perSecond > 0 ? rate : "none", search.perSecond,
+                              ComparedFigure::More});
+    report.detail += search.perSecond > 0
+                         ? fmt::format(" · the target holds {}{}", search.isBounded ? "up to " : "at ", rate)
+                         : " · no rate meets the target";
+    Plot plot{.title = "First token at p99, by rate",
+              .xTitle = "requests a second",
+              .yTitle = "ms",
+              .series = {{"p99", search.tried}}};
+    if (target.firstToken) {
+        plot.series.push_back(
+            {"target",
+             {{0, target.firstToken->milliseconds()}, {search.tried.back().x, target.firstToken->milliseconds()}}});
+    }
+    report.plots.push_back(std::move(plot));
+}
+
+} // namespace
+
+Report reportInference(const ScenarioInput& input) {
+    const Options options(input.scenario);
+    const InferenceOptions chosen = inferenceOptionsOf(options, input.record);
+    std::map<Policy, InferenceRun> runs = {{chosen.policy, {}}};
+    for (std::size_t policy = 0; policy < policies.names.size() && options.flag("each-policy"); ++policy) {
+        runs[static_cast<Policy>(policy)];
+    }
+    forEachInParallel(static_cast<int>(runs.size()), [&](int index) {
+        auto& [policy, run] = *std::next(runs.begin(), index);
+        InferenceOptions own = chosen;
+        own.policy = policy;
+        own.run.record = chosen.run.record && policy == chosen.policy;
+        run = simulateInference(input.fabric, own, input.stop);
+    });
+    InferenceRun& run = runs.at(chosen.policy);
+    const auto figure = [](const char* title, const Distribution& times, double share) {
+        return times.sorted.empty() ? ComparedFigure{title, "–"} : timeFigure(title, times.percentile(share));
+    };
+    Report report{.headline = fmt::format("First token {} (p99 {}) · between tokens {}", at(run.timeToFirstToken, 0.5),
+                                          at(run.timeToFirstToken, 0.99), at(run.timeBetweenTokens, 0.5)),
+                  .detail = fmt::format("{}, on {} of {}", counted(run.completed, "request"),
+                                        counted(run.replicas.size(), "replica"), counted(run.tensorParallel, "GPU")),
+                  .notes = run.notes,
+                  .figures = {figure("First token, p99", run.timeToFirstToken, 0.99),
+                              figure("First token, p90", run.timeToFirstToken, 0.9),
+                              figure("First token, median", run.timeToFirstToken, 0.5),
+                              figure("Between tokens, p99", run.timeBetweenTokens, 0.99),
+                              figure("Between tokens, median", run.timeBetweenTokens, 0.5),
+                              {"Output tokens a second", formatNumber(run.outputTokensPerSecond),
+                               run.outputTokensPerSecond, ComparedFigure::More},
+                              {"Prompt tokens from the cache", formatPercent(run.prefixHitRate), run.prefixHitRate,
+                               ComparedFigure::More}}};
+    for (const auto& [key, value] : {std::pair<const char*, double>("/replicas", run.replicas.size()),
+                                     {"/tp", run.tensorParallel},
+                                     {"/duration_s", run.duration.seconds()},
+                                     {"/shed", run.shed},
+                                     {"/lost", run.lost},
+                                     {"/retried", run.retried},
+                                     {"/preemptions", run.preemptions},
+                                     {"/kv_transfer_bytes", run.kvBytes.count()},
+                                     {"/replicas_at_end", run.replicasInUse.back().y}}) {
+        report.set(key, value);
+    }
+    setResults(report, "", run);
+    addPlots(report, runs, run);
+    report.plots.front().chosen = std::distance(runs.begin(), runs.find(chosen.policy));
+    addHighestRate(report, input, chosen);
+    if (input.record) {
+        report.overTime = {.title = "At the replicas", .yTitle = "requests", .series = run.queueSeries()};
+        spanTime(report.overTime, run.duration);
+        report.playSeconds = std::clamp(run.duration.seconds(), 12.0, 90.0);
+        report.caption = [ends = std::move(run.finishSeconds), all = chosen.requests.size(),
+                          seconds = run.duration.seconds()](double progress) {
+            return fmt::format("{} of {} answered",
+                               formatNumber(std::ranges::upper_bound(ends, progress * seconds) - ends.begin()),
+                               counted(all, "request"));
+        };
+        report.recording = std::move(run.recording);
+        report.replicas = std::move(run.replicas);
+    }
+    return report;
+}
+
+} // namespace railyard

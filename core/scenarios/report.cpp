@@ -1,0 +1,50 @@
+#include "core/scenarios/report.h"
+
+#include <fmt/format.h>
+
+namespace railyard {
+
+ComparedFigure timeFigure(const char* title, Duration time) {
+    return {title, formatDuration(time), time.seconds(), ComparedFigure::Less};
+}
+
+double spanTime(Plot& plot, Duration duration) {
+    struct Scale {
+        const char* name;
+        double seconds;
+        double from;
+    };
+    Scale unit{"µs", 1e-6, 0};
+    for (const Scale& longer :
+         {Scale{"ms", 1e-3, 1e-3}, {"s", 1, 2}, {"min", 60, 600}, {"h", 3600, 6 * 3600}, {"days", 86400, 6 * 86400}}) {
+        unit = duration.seconds() >= longer.from ? longer : unit;
+    }
+    plot.xTitle = fmt::format("time ({})", unit.name);
+    plot.xMost = duration.seconds() / unit.seconds;
+    for (Series& series : plot.series) {
+        for (SeriesPoint& point : series.points) {
+            point.x /= unit.seconds;
+        }
+    }
+    for (Span& span : plot.spans) {
+        span.from /= unit.seconds;
+        span.to /= unit.seconds;
+    }
+    return 1 / unit.seconds;
+}
+
+Plot plotLoads(const Fabric& fabric, const Network& network, const Recording& recording) {
+    Plot plot{.title = "Busiest link per tier",
+              .yTitle = "load (%)",
+              .yMost = 100,
+              .series = busiestLinkPerTier(fabric, network, recording)};
+    for (Series& series : plot.series) {
+        for (SeriesPoint& point : series.points) {
+            point.y *= 100;
+        }
+    }
+    spanTime(plot, recording.duration);
+    return plot;
+}
+
+} // namespace railyard

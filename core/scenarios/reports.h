@@ -1,0 +1,32 @@
+// Each workload's way from a scenario to its report. A new one is a file here, and a line in scenarios.cpp.
+#pragma once
+
+#include "core/scenarios/options.h"
+#include "core/scenarios/report.h"
+#include "core/scenarios/scenarios.h"
+#include "core/workloads/collectives/collective.h"
+#include "core/workloads/traffic.h"
+
+#include <vector>
+
+namespace railyard {
+
+Report reportCollective(const ScenarioInput& input);
+Report reportTraffic(const ScenarioInput& input);
+Report reportInference(const ScenarioInput& input);
+Report reportTraining(const ScenarioInput& input);
+Report reportCheckpoint(const ScenarioInput& input);
+Report reportLoading(const ScenarioInput& input);
+Report reportIngest(const ScenarioInput& input);
+Report reportGoodput(const ScenarioInput& input);
+
+// Collectives and traffic are also shown in more detail than a report has.
+/// With a log, its sizes are for the caller to add.
+CollectiveOptions collectiveOptionsOf(const ScenarioInput& input);
+std::vector<Message> messagesOf(const ScenarioInput& input);
+std::vector<ComparedFigure> figuresToCompare(const CollectiveResult& result);
+std::vector<ComparedFigure> figuresToCompare(const TrafficRun& run);
+/// From --bytes, or else from --model.
+Bytes checkpointSizeOf(const Options& options);
+
+} // namespace railyard

@@ -1,0 +1,38 @@
+// The workloads that a scenario can name, and running one.
+#pragma once
+
+#include "core/fabric/fabric.h"
+#include "core/scenarios/report.h"
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+struct ScenarioInput {
+    const Fabric& fabric;
+    const Scenario& scenario;
+    bool record = false;
+    std::stop_token stop;
+};
+
+struct WorkloadKind {
+    std::string id;
+    std::set<std::string> options;
+    Report (*run)(const ScenarioInput&);
+};
+
+const std::vector<WorkloadKind>& workloadKinds();
+
+/// Refuses an unknown workload, and an option that does not apply to it.
+void checkScenario(const Scenario& scenario);
+Report runScenario(const ScenarioInput& input);
+
+/// By its name, whatever the letter case. Refuses one that the design lacks.
+const Scenario& scenarioNamed(const Design& design, std::string_view name);
+/// In place of any of the same name.
+void saveScenario(Draft& draft, Scenario scenario);
+void deleteScenario(Draft& draft, std::string_view name);
+
+} // namespace railyard

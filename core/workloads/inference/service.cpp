@@ -1,0 +1,341 @@
+#include "core/workloads/inference/service.h"
+
+#include "core/base/error.h"
+#include "core/base/progress.h"
+
+namespace railyard {
+namespace {
+
+/// A steady batch sends its tokens at least this often.
+constexpr Duration longestStride = Duration::fromSeconds(0.25);
+
+/// Fine enough for a timeline of 2,000 buckets, and coarse enough that a trace does not keep every token.
+double traceResolution(const InferenceOptions& options) {
+    if (!options.run.record) {
+        return -1;
+    }
+    return std::max(0.002, options.concurrency ? 0 : options.requests.back().arrival.seconds() / 4000);
+}
+
+} // namespace
+
+Service::Service(const Fabric& fabric, const InferenceOptions& options, const std::stop_token& stop)
+    : fabric_(fabric), options_(options), stop_(stop),
+      healthy_(options.run.faultsAt > 0 ? healthyTwinOf(fabric, stop) : std::nullopt),
+      placed_(placeReplicas(healthy_ ? *healthy_ : fabric, options)), constants_(placed_.front().engine.constants),
+      simulator_(traceResolution(options)), routes_(simulator_, healthy_ ? *healthy_ : fabric, placed_, options, stop),
+      // Their own streams of numbers, apart from that of the arrivals.
+      gateways_{
+          Gateway(options.policy, static_cast<int>(placed_.size()), constants_.metricsInterval, ~options.run.seed),
+          Gateway(options.policy, options.prefillReplicas, constants_.metricsInterval, ~options.run.seed - 1)},
+      progress_(options.requests.size()) {
+    const int count = static_cast<int>(placed_.size());
+    checkRange("the number of prefill replicas", options.prefillReplicas, 0, count - 1);
+    checkRange("the replica that fails", options.failingReplica.value_or(0), 0, count - 1);
+    checkRange("the replicas to start with", options.scaleFrom.value_or(1), 1, count - options.prefillReplicas);
+    for (int replica = 0; replica < count; ++replica) {
+        instances_.push_back({Replica(placed_[replica].engine)});
+        run_.replicas.push_back({.server = placed_[replica].server(),
+                                 .firstGpu = placed_[replica].gpus.front().gpu,
+                                 .isPrefill = isPrefill(replica)});
+        if (replica < options.prefillReplicas + options.scaleFrom.value_or(count)) {
+            bringUp(replica);
+        }
+    }
+    if (healthy_ || options.failingReplica) {
+        faultsAtRequest_ = static_cast<int>(options.run.faultsAt * static_cast<double>(progress_.size()));
+    }
+}
+
+InferenceRun Service::run() {
+    if (options_.concurrency) {
+        for (int user = 0; user < std::min<double>(*options_.concurrency, progress_.size()); ++user) {
+            sendNext();
+        }
+    } else {
+        scheduleArrival();
+    }
+    if (options_.scaleFrom) {
+        scale();
+    }
+    simulator_.run(stop_);
+    if (closed_ < std::ssize(progress_)) {
+        fail("{} cannot finish, because a part on the way has no capacity",
+             counted(std::ssize(progress_) - closed_, "request"));
+    }
+    summarise();
+    return std::move(run_);
+}
+
+template <class Act>
+Simulator::Action Service::whileOpen(int index, Act act) {
+    return [this, index, attempt = progress_[index].attempt, act] {
+        if (progress_[index].attempt == attempt) {
+            act(*this, index);
+        }
+    };
+}
+
+void Service::account(int index, Wait wait) {
+    Progress& request = progress_[index];
+    if (!request.firstToken) {
+        request.seconds[static_cast<std::size_t>(wait)] +=
+            static_cast<float>((now() - std::exchange(request.mark, now())).seconds());
+    }
+}
+
+void Service::scheduleArrival() {
+    if (next_ < std::ssize(progress_)) {
+        simulator_.after(std::max(0.0, (options_.requests[next_].arrival - now()).seconds()), [this] {
+            sendNext();
+            scheduleArrival();
+        });
+    }
+}
+
+void Service::sendNext() {
+    if (next_ == std::ssize(progress_)) {
+        return;
+    }
+    const int index = next_++;
+    if (index == faultsAtRequest_) {
+        strike();
+    }
+    progress_[index] = {.sent = now(), .mark = now(), .isOpen = true};
+    if (options_.requests[index].isSheddable &&
+        std::max(gateways_[0].saturation(now()), options_.prefillReplicas > 0 ? gateways_[1].saturation(now()) : 0) >=
+            1) {
+        close(index, &InferenceRun::shed);
+    } else {
+        dispatch(index);
+    }
+}
+
+void Service::dispatch(int index) {
+    const Request& request = options_.requests[index];
+    Progress& progress = progress_[index];
+    if (gateways_[0].inUse().empty()) {
+        close(index, &InferenceRun::lost);
+        return;
+    }
+    progress.decode = gateways_[0].pick(request, now());
+    progress.prefill = gateways_[1].inUse().empty() ? -1 : gateways_[1].pick(request, now());
+    const int first = progress.prefill >= 0 ? progress.prefill : progress.decode;
+    if (!instances_[first].replica.canEverServe(request) ||
+        !instances_[progress.decode].replica.canEverServe(request)) {
+        close(index, &InferenceRun::tooLong);
+        return;
+    }
+    simulator_.startFlow(routes_.connectionOf(first).requests, request.inputTokens * constants_.promptBytesPerToken,
+                         whileOpen(index, [first](Service& self, int own) {
+                             self.simulator_.after((self.wireDelay(first) + self.constants_.perRequest).seconds(),
+                                                   self.whileOpen(own, [first](Service& later, int same) {
+                                                       later.account(same, Wait::FrontEnd);
+                                                       later.promptTokens_ += later.options_.requests[same].inputTokens;
+                                                       later.enqueue(first, same,
+                                                                     later.isPrefill(first) ? Replica::Task::Prefill
+                                                                                            : Replica::Task::Whole);
+                                                   }));
+                         }));
+}
+
+void Service::enqueue(int replica, int index, Replica::Task task) {
+    Instance& instance = instances_[replica];
+    if (instance.hasFailed) {
+        return;
+    }
+    instance.replica.enqueue(index, options_.requests[index], task);
+    if (!instance.busySince) {
+        iterate(replica);
+        return;
+    }
+    if (const Duration sooner = instance.replica.cutShort(now() - *instance.busySince); sooner < instance.busyFor) {
+        instance.busyFor = sooner;
+        awaitEnd(replica);
+    }
+    publish(replica);
+}
+
+void Service::iterate(int replica) {
+    Instance& instance = instances_[replica];
+    instance.busyFor = instance.replica.beginIteration(longestStride);
+    instance.busySince = instance.busyFor.positive() ? std::optional(now()) : std::nullopt;
+    for (const int index : instance.replica.admitted()) {
+        account(index, Wait::Queue);
+    }
+    if (instance.busySince) {
+        awaitEnd(replica);
+    }
+    publish(replica);
+}
+
+void Service::awaitEnd(int replica) {
+    Instance& instance = instances_[replica];
+    simulator_.after(std::max(0.0, (*instance.busySince + instance.busyFor - now()).seconds()),
+                     [this, replica, timer = ++instance.timer] {
+                         if (instances_[replica].timer != timer) {
+                             return;
+                         }
+                         Tokens tokens = instances_[replica].replica.endIteration();
+                         for (const int index : tokens.firstOf) {
+                             account(index, Wait::Prefill);
+                         }
+                         if (!isPrefill(replica)) {
+                             streamBack(replica, std::move(tokens));
+                         } else {
+                             for (const int index : tokens.lastOf) {
+                                 progress_[index].prefill == replica ? pull(index)
+                                                                     : instances_[replica].replica.release(index);
+                             }
+                         }
+                         iterate(replica);
+                     });
+}
+
+void Service::pull(int index) {
+    const Progress& progress = progress_[index];
+    const std::optional<RouteId> route = routes_.routeBetween(progress.prefill, progress.decode);
+    if (!route) {
+        if (!instances_[progress.decode].hasFailed) {
+            close(index, &InferenceRun::lost);
+        }
+        return;
+    }
+    const Request& request = options_.requests[index];
+    const Engine& engine = placed_[progress.prefill].engine;
+    const int tokens = std::max(1, request.inputTokens - instances_[progress.decode].replica.cachedTokens(request));
+    run_.kvBytes += Bytes::fromCount(tokens * engine.kvBytesPerToken());
+    progress_[index].isPulling = true;
+    simulator_.startFlow(*route, tokens * engine.kvBytesPerToken() / engine.tensorParallel,
+                         whileOpen(index, [](Service& self, int own) {
+                             self.account(own, Wait::KvTransfer);
+                             self.leavePrefill(own);
+                             self.enqueue(self.progress_[own].decode, own, Replica::Task::Decode);
+                         }));
+}
+
+void Service::streamBack(int replica, Tokens tokens) {
+    if (tokens.count == 0) {
+        return;
+    }
+    const double bytes = tokens.count * constants_.replyBytesPerToken;
+    Simulator::Action deliver;
+    if (!tokens.firstOf.empty() || !tokens.lastOf.empty()) {
+        deliver = [this, replica, arrived = std::move(tokens)] {
+            // On a full link a short chunk can overtake a long one; the stream still delivers them in order.
+            for (const std::vector<int>* indices : {&arrived.firstOf, &arrived.lastOf}) {
+                for (const int index : *indices) {
+                    if (Progress& request = progress_[index]; request.decode == replica && !request.firstToken) {
+                        account(index, Wait::FrontEnd);
+                        request.seconds[static_cast<std::size_t>(Wait::FrontEnd)] +=
+                            static_cast<float>(wireDelay(replica).seconds());
+                        request.firstToken = now() + wireDelay(replica);
+                    }
+                }
+            }
+            for (const int index : arrived.lastOf) {
+                if (progress_[index].decode == replica) {
+                    complete(index, now() + wireDelay(replica));
+                }
+            }
+        };
+    }
+    simulator_.startFlow(routes_.connectionOf(replica).replies, bytes, std::move(deliver));
+}
+
+void Service::complete(int index, Duration end) {
+    const Progress& request = progress_[index];
+    const int tokens = options_.requests[index].outputTokens;
+    outputTokens_ += tokens;
+    run_.duration = std::max(run_.duration, end);
+    run_.finishSeconds.push_back(end.seconds());
+    run_.timeToFirstToken.sorted.push_back(*request.firstToken - request.sent);
+    if (tokens > 1) {
+        run_.timeBetweenTokens.sorted.push_back((end - *request.firstToken) / (tokens - 1));
+    }
+    for (std::size_t wait = 0; wait < request.seconds.size(); ++wait) {
+        run_.meanWaits[wait] += Duration::fromSeconds(request.seconds[wait]);
+    }
+    close(index, &InferenceRun::completed);
+}
+
+void Service::leavePrefill(int index) {
+    progress_[index].isPulling = false;
+    if (const int replica = std::exchange(progress_[index].prefill, -1); replica >= 0) {
+        gateways_[1].requestEnded(replica);
+        instances_[replica].replica.release(index);
+        // The room may be what its queue waits for.
+        simulator_.after(0, [this, replica] {
+            if (!instances_[replica].busySince && !instances_[replica].hasFailed) {
+                iterate(replica);
+            }
+        });
+    }
+}
+
+void Service::leaveReplicas(int index) {
+    leavePrefill(index);
+    ++progress_[index].attempt;
+    if (const int replica = std::exchange(progress_[index].decode, -1); replica >= 0) {
+        gateways_[0].requestEnded(replica);
+    }
+}
+
+void Service::close(int index, int InferenceRun::*outcome) {
+    leaveReplicas(index);
+    progress_[index].isOpen = false;
+    ++(run_.*outcome);
+    reportProgress(++closed_ / static_cast<double>(progress_.size()));
+    if (closed_ == std::ssize(progress_)) {
+        simulator_.halt();
+    } else if (options_.concurrency) {
+        simulator_.after(0, [this] { sendNext(); });
+    }
+}
+
+void Service::publish(int replica) {
+    const Instance& instance = instances_[replica];
+    const QueueState state = instance.hasFailed ? QueueState{simulator_.now()}
+                                                : QueueState{simulator_.now(), instance.replica.waiting(),
+                                                             instance.replica.running(), instance.isUp};
+    if (!instance.hasFailed) {
+        gatewayOf(replica).report(replica, {state.waiting, instance.replica.kvUse()}, now());
+    }
+    std::vector<QueueState>& changes = run_.replicas[replica].changes;
+    if (options_.run.record && (changes.empty() || changes.back().waiting != state.waiting ||
+                                changes.back().running != state.running || changes.back().isUp != state.isUp)) {
+        changes.push_back(state);
+    }
+}
+
+void Service::summarise() {
+    run_.duration = std::max({run_.duration, now(), Duration::fromMicroseconds(1)});
+    std::ranges::sort(run_.finishSeconds);
+    std::ranges::sort(run_.timeToFirstToken.sorted);
+    std::ranges::sort(run_.timeBetweenTokens.sorted);
+    for (Duration& wait : run_.meanWaits) {
+        wait = wait / std::max(1, run_.completed);
+    }
+    for (const Instance& instance : instances_) {
+        run_.prefixHitRate += instance.replica.tokensReused() / std::max(1.0, promptTokens_);
+        run_.preemptions += instance.replica.preemptions();
+    }
+    run_.tensorParallel = placed_.front().engine.tensorParallel;
+    run_.outputTokensPerSecond = outputTokens_ / run_.duration.seconds();
+    run_.notes = routes_.notes();
+    for (const auto& [count, what] :
+         {std::pair(run_.tooLong, "rejected as longer than the model's context or a replica's KV cache"),
+          {run_.shed, "shed, as of low priority while the pool was saturated"},
+          {run_.lost, "lost, with no way to a working replica"},
+          {run_.retried, "sent again after a replica failed"},
+          {run_.preemptions, "evicted from a full KV cache, and computed again"}}) {
+        if (count > 0) {
+            run_.notes.push_back(fmt::format("{} {}.", counted(count, "request was", "requests were"), what));
+        }
+    }
+    if (options_.run.record) {
+        run_.recording = routes_.finish(fabric_, run_.duration);
+    }
+}
+
+} // namespace railyard

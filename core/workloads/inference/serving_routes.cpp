@@ -1,0 +1,157 @@
+#include "core/workloads/inference/serving_routes.h"
+
+#include "core/base/error.h"
+#include "core/workloads/background.h"
+#include "core/workloads/group_flows.h"
+
+#include <set>
+
+namespace railyard {
+
+ServingRoutes::ServingRoutes(Simulator& simulator, const Fabric& fabric, const std::vector<PlacedReplica>& replicas,
+                             const InferenceOptions& options, std::stop_token stop)
+    : simulator_(simulator), replicas_(replicas), options_(options), stop_(std::move(stop)), random_(options.run.seed) {
+    enter(fabric);
+    for (const double capacity : carrier_ ? carrier_->resources().capacities() : arcCapacities(fabric, options.run)) {
+        simulator.addResource(capacity);
+    }
+    if (network_ == nullptr) {
+        notes_.emplace_back("The design has no wired gateway, so requests arrive over an unlimited front-end network.");
+    }
+    for (const PlacedReplica& replica : replicas) {
+        if (!connections_.contains(replica.server())) {
+            connections_[replica.server()] = connect(replica.server());
+        }
+    }
+    if (options.run.background != Background::None) {
+        FlowSet set;
+        addBackground(set, *carrier_);
+        simulator.startFlow(*(background_ = addRoute(std::move(set))), HUGE_VAL);
+    }
+}
+
+void ServingRoutes::enter(const Fabric& fabric) {
+    fabric_ = &fabric;
+    if (options_.prefillReplicas > 0 || options_.run.background != Background::None) {
+        // Routes are made one by one, so each must load the very links that it crosses.
+        carrier_.emplace(fabric, options_.run, 0, stop_);
+        carrier_->loadEveryArc();
+    }
+    const auto network =
+        std::ranges::find_if(fabric.networks, [](const Network& own) { return !own.gateways.empty(); });
+    if (network != fabric.networks.end()) {
+        network_ = &*network;
+        router_.emplace(fabric, *network);
+        gateway_ =
+            std::ranges::max(network->gateways, {}, [&](NodeIndex node) { return fabric.nodes[node].health > 0; });
+    }
+}
+
+RouteId ServingRoutes::addRoute(FlowSet set) {
+    const RouteId route = simulator_.addRoute(set.flows.front().usages);
+    for (Stream& stream : set.streams) {
+        stream.route = route;
+        if (options_.run.record && std::ssize(streams_) < 2 * mostStreams) {
+            streams_.push_back(std::move(stream));
+        }
+    }
+    return route;
+}
+
+RouteId ServingRoutes::connect(NodeIndex from, NodeIndex to, StreamKind kind) {
+    FlowSet set{{{}}, {{0, kind, from, to}}};
+    std::vector<Usage>& usages = set.flows.front().usages;
+    std::vector<std::vector<Arc>>& paths = set.streams.front().paths;
+    if (network_ == nullptr) {
+        usages = {{simulator_.addResource(1e13)}};
+        return addRoute(std::move(set));
+    }
+    if (fabric_->nodes[gateway_].health == 0) {
+        fail("{} has failed, so no request can arrive", fabric_->nameOf(gateway_));
+    }
+    const std::vector<Transfer> transfers = router_->transfers(router_->portsOf(from), router_->portsOf(to));
+    if (transfers.empty()) {
+        fail("{} cannot reach {} on the {} network; link them, or use fewer replicas", fabric_->nameOf(from),
+             fabric_->nameOf(to), roleTitle(network_->role));
+    }
+    paths = samplePaths(*router_, transfers, random_);
+    if (options_.run.routing == Routing::Ecmp) {
+        paths = {router_->pathOf(transfers[random_.below(transfers.size())], ShortestPaths::Choice::Hashed, random_)};
+        for (const Arc arc : paths.front()) {
+            usages.push_back({arc});
+        }
+    } else {
+        usages = asUsages(router_->spread(transfers));
+    }
+    hops_ = static_cast<int>(paths.front().size());
+    return addRoute(std::move(set));
+}
+
+ServingRoutes::Connection ServingRoutes::connect(NodeIndex server) {
+    return {connect(gateway_, server, StreamKind::Request), connect(server, gateway_, StreamKind::Reply), hops_};
+}
+
+std::optional<RouteId> ServingRoutes::routeBetween(int from, int to) {
+    const auto [entry, isNew] = transfers_.try_emplace({from, to});
+    if (isNew) {
+        FlowSet set;
+        // Enough for about two of the connections to get particles.
+        GroupFlows flows(set, *carrier_, mostStreams * static_cast<double>(replicas_[from].gpus.size()) / 2);
+        try {
+            for (std::size_t gpu = 0; gpu < replicas_[from].gpus.size(); ++gpu) {
+                flows.addSend(replicas_[from].gpus[gpu], replicas_[to].gpus[gpu]);
+            }
+        } catch (const Error&) {
+            carrier_->take();
+            return std::nullopt;
+        }
+        flows.end(StreamKind::KvCache);
+        entry->second = addRoute(std::move(set));
+    }
+    return entry->second;
+}
+
+std::vector<int> ServingRoutes::moveTo(const Fabric& broken) {
+    enter(broken);
+    const std::vector<double> capacities =
+        carrier_ ? carrier_->resources().capacities() : arcCapacities(broken, options_.run);
+    for (ResourceId resource = 0; resource < std::ssize(capacities); ++resource) {
+        simulator_.setCapacity(resource, capacities[resource]);
+    }
+    std::set<NodeIndex> lost;
+    for (auto& [server, connection] : connections_) {
+        try {
+            const Connection old = network_ == nullptr ? connection : std::exchange(connection, connect(server));
+            simulator_.reroute(old.requests, connection.requests);
+            simulator_.reroute(old.replies, connection.replies);
+        } catch (const Error&) {
+            lost.insert(server);
+        }
+    }
+    for (const auto& [ends, old] : std::exchange(transfers_, {})) {
+        if (const std::optional<RouteId> route = routeBetween(ends.first, ends.second); route && old) {
+            simulator_.reroute(*old, *route);
+        }
+    }
+    if (background_) {
+        FlowSet set;
+        addBackground(set, *carrier_);
+        simulator_.reroute(*background_, addRoute(std::move(set)));
+    }
+    std::vector<int> cutOff;
+    for (int replica = 0; replica < std::ssize(replicas_); ++replica) {
+        if (lost.contains(replicas_[replica].server())) {
+            cutOff.push_back(replica);
+        }
+    }
+    return cutOff;
+}
+
+Recording ServingRoutes::finish(const Fabric& fabric, Duration duration) {
+    return {.trace = simulator_.takeTrace(),
+            .duration = duration,
+            .streams = std::move(streams_),
+            .resources = carrier_ ? std::make_shared<const Resources>(fabric, options_.run) : nullptr};
+}
+
+} // namespace railyard

@@ -1,0 +1,65 @@
+// The routes of a service on the simulator: to and from the gateway, between replicas, and of the background.
+#pragma once
+
+#include "core/fabric/fabric.h"
+#include "core/sim/max_min.h"
+#include "core/sim/simulator.h"
+#include "core/workloads/flow_run.h"
+#include "core/workloads/inference/deployment.h"
+#include "core/workloads/inference/inference.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+class ServingRoutes {
+public:
+    struct Connection {
+        RouteId requests = 0;
+        RouteId replies = 0;
+        int hops = 0;
+    };
+
+    /// Uses the design's first working gateway. Without one the front end is unlimited, and a note says so.
+    ServingRoutes(Simulator& simulator, const Fabric& fabric, const std::vector<PlacedReplica>& replicas,
+                  const InferenceOptions& options, std::stop_token stop);
+
+    const Connection& connectionOf(int replica) const { return connections_.at(replicas_[replica].server()); }
+    /// Each GPU of one replica sends its part of a KV cache to its twin in the other. None if there is no way.
+    std::optional<RouteId> routeBetween(int from, int to);
+    /// Moves what is under way onto the same design with faults. Returns the replicas that the gateway has lost.
+    std::vector<int> moveTo(const Fabric& broken);
+
+    const std::vector<std::string>& notes() const { return notes_; }
+    /// Takes the simulator's trace. `fabric` must outlive the recording.
+    Recording finish(const Fabric& fabric, Duration duration);
+
+private:
+    void enter(const Fabric& fabric);
+    RouteId connect(NodeIndex from, NodeIndex to, StreamKind kind);
+    Connection connect(NodeIndex server);
+    /// With the streams that have been gathered for it.
+    RouteId addRoute(FlowSet set);
+
+    Simulator& simulator_;
+    const std::vector<PlacedReplica>& replicas_;
+    const InferenceOptions& options_;
+    std::stop_token stop_;
+    const Fabric* fabric_ = nullptr;
+    const Network* network_ = nullptr; ///< The gateway's.
+    NodeIndex gateway_ = -1;
+    std::optional<Router> router_;
+    std::optional<Carrier> carrier_; ///< Only where the GPU network is used.
+    Random random_;
+    std::map<NodeIndex, Connection> connections_;
+    std::map<std::pair<int, int>, std::optional<RouteId>> transfers_;
+    int hops_ = 0; ///< Of the last route through the front end.
+    std::optional<RouteId> background_;
+    std::vector<Stream> streams_;
+    std::vector<std::string> notes_;
+};
+
+} // namespace railyard

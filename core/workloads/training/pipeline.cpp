@@ -1,0 +1,279 @@
+#include "core/workloads/training/pipeline.h"
+
+#include "core/base/error.h"
+#include "core/base/progress.h"
+
+namespace railyard {
+namespace {
+
+/// Gradients leave in this many parts, each as soon as it is ready.
+constexpr int buckets = 8;
+
+/// Microbatches go through the chunks in groups of as many as there are stages. The last takes what is left over too.
+int largestGroup(int stages, int microbatches) {
+    return microbatches < stages ? microbatches : stages + microbatches % stages;
+}
+
+class Pipeline {
+public:
+    Pipeline(Simulator& simulator, const PipelinePlan& plan, const std::vector<int>& stagesToShow)
+        : simulator_(simulator), plan_(plan), count_(static_cast<int>(plan.stages.size())),
+          passes_(plan.chunks * plan.microbatches), stages_(count_) {
+        for (int first = 0; first < plan.microbatches;) {
+            const int size = plan.microbatches - first < 2 * count_ ? plan.microbatches - first : count_;
+            for (int place = 0; place < size * plan.chunks; ++place) {
+                order_.emplace_back(place / size, first + place % size);
+            }
+            first += size;
+        }
+        for (int row = 0; row < std::ssize(stagesToShow); ++row) {
+            stages_[stagesToShow[row]].row = row;
+        }
+        for (Stage& stage : stages_) {
+            stage.inputs.resize(2 * passes_);
+        }
+    }
+
+    PipelineRun run(const std::stop_token& stop) {
+        send(plan_.nextBatch, 1, [this] {
+            loaded_ = simulator_.now();
+            finishOne();
+        });
+        for (int stage = 0; stage < count_; ++stage) {
+            gather(stage);
+            beginPass(stage);
+        }
+        simulator_.run(stop);
+        if (finished_ <= count_) {
+            fail("the step cannot finish, because a part on the way has no capacity");
+        }
+        run_.seconds = simulator_.now();
+        const double computed = std::ranges::max(stages_, {}, &Stage::accounted).accounted;
+        for (int stage = 0; stage < count_; ++stage) {
+            account(stage, Activity::Bubble, computed);
+            account(stage, Activity::Loading, loaded_);
+        }
+        return std::move(run_);
+    }
+
+private:
+    enum Phase { Attention, Rest, Tensor, Expert, Weights, Done };
+    struct Input {
+        double sent = 0;
+        bool hasArrived = false;
+    };
+    struct Stage {
+        std::array<int, 2> done{}; ///< Forward and backward passes.
+        int way = 0;
+        int chunk = 0;
+        int microbatch = 0;
+        Phase phase = Done;
+        int pending = 0; ///< Of the phase: its timer and its flow.
+        int gathered = 0;
+        int gathering = 0;
+        int scattering = 0;
+        bool isWaiting = false;
+        double accounted = 0;
+        int row = -1;
+        std::size_t lastSpan = 0;
+        std::vector<Input> inputs;
+    };
+
+    void send(const Exchange& exchange, double share, Simulator::Action done) {
+        if (exchange.route < 0 || exchange.bytes <= 0) {
+            done();
+            return;
+        }
+        simulator_.startFlow(
+            exchange.route, exchange.bytes * share,
+            [this, latency = exchange.latency, done = std::move(done)] { simulator_.after(latency, done); });
+    }
+
+    /// All of a stage's time since it was last accounted for.
+    void account(int index, Activity activity, double until) {
+        Stage& stage = stages_[index];
+        if (until <= stage.accounted) {
+            return;
+        }
+        run_.mean[static_cast<std::size_t>(activity)] += (until - stage.accounted) / count_;
+        if (stage.row >= 0 && activity != Activity::Bubble) {
+            const int kind = static_cast<int>(activity);
+            if (Span* last = run_.spans.empty() ? nullptr : &run_.spans[stage.lastSpan];
+                last != nullptr && last->row == stage.row && last->kind == kind && last->to == stage.accounted) {
+                last->to = until;
+            } else {
+                stage.lastSpan = run_.spans.size();
+                run_.spans.push_back({stage.row, stage.accounted, until, kind});
+            }
+        }
+        stage.accounted = until;
+    }
+
+    void compute(int index, Activity activity, double seconds) {
+        account(index, activity, simulator_.now() + seconds);
+        account(index, Activity::Straggler, simulator_.now() + seconds * plan_.stages[index].pace);
+    }
+
+    Input& inputOf(int stage, int way, int chunk, int microbatch) {
+        return stages_[stage].inputs[way * passes_ + chunk * plan_.microbatches + microbatch];
+    }
+
+    bool isLastChunk(int stage, int chunk) const { return stage == count_ - 1 && chunk == plan_.chunks - 1; }
+
+    void wake(int index) {
+        if (Stage& stage = stages_[index]; std::exchange(stage.isWaiting, false)) {
+            stage.phase == Weights ? advance(index) : beginPass(index);
+        }
+    }
+
+    void gather(int index) {
+        Stage& stage = stages_[index];
+        if (stage.gathered == plan_.chunks) {
+            return;
+        }
+        stage.gathering = 1 + static_cast<int>(plan_.stages[index].weights.size());
+        const auto arrive = [this, &stage, index] {
+            if (--stage.gathering == 0) {
+                ++stage.gathered;
+                gather(index);
+                wake(index);
+            }
+        };
+        for (const Exchange& weights : plan_.stages[index].weights) {
+            send(weights, 1, arrive);
+        }
+        arrive();
+    }
+
+    void scatter(int index, double seconds) {
+        for (int bucket = 1; bucket <= buckets; ++bucket) {
+            for (const Exchange& weights : plan_.stages[index].weights) {
+                ++stages_[index].scattering;
+                simulator_.after(seconds * bucket / buckets, [this, &weights, index] {
+                    send(weights, 1.0 / buckets, [this, index] {
+                        --stages_[index].scattering;
+                        wake(index);
+                    });
+                });
+            }
+        }
+    }
+
+    void finishOne() {
+        reportProgress(finished_ / (count_ + 1.0));
+        if (++finished_ > count_) {
+            simulator_.halt();
+        }
+    }
+
+    void beginPass(int index) {
+        Stage& stage = stages_[index];
+        if (stage.done[1] == passes_) {
+            stage.isWaiting = stage.scattering > 0;
+            if (!stage.isWaiting) {
+                account(index, Activity::Data, simulator_.now());
+                compute(index, Activity::Optimizer, plan_.stages[index].optimizer);
+                simulator_.after(stage.accounted - simulator_.now(), [this] { finishOne(); });
+            }
+            return;
+        }
+        const int ahead = warmUpOf(index, count_, plan_.chunks, plan_.microbatches);
+        stage.way = stage.done[0] < passes_ && stage.done[0] - stage.done[1] <= ahead ? 0 : 1;
+        const auto [turn, microbatch] = order_[stage.done[stage.way]];
+        stage.chunk = stage.way == 0 ? turn : plan_.chunks - 1 - turn;
+        stage.microbatch = microbatch;
+        const Input& input = inputOf(index, stage.way, stage.chunk, microbatch);
+        const bool needsNone = stage.way == 0 ? index == 0 && stage.chunk == 0 : isLastChunk(index, stage.chunk);
+        stage.isWaiting = !needsNone && !input.hasArrived;
+        if (!stage.isWaiting) {
+            account(index, Activity::Bubble, input.sent);
+            account(index, Activity::Pipeline, simulator_.now());
+            stage.phase = Attention;
+            advance(index);
+        }
+    }
+
+    /// Computes and exchanges at once, and goes on when both are done.
+    void overlap(int index, double seconds, const Exchange& exchange, Activity exposed) {
+        Stage& stage = stages_[index];
+        compute(index, stage.way == 0 ? Activity::Forward : Activity::Backward, seconds);
+        const auto arrive = [this, index, exposed] {
+            if (Stage& own = stages_[index]; --own.pending == 0) {
+                account(index, exposed, simulator_.now());
+                own.phase = static_cast<Phase>(own.phase + 1);
+                advance(index);
+            }
+        };
+        stage.pending = seconds > 0 ? 2 : 1;
+        if (seconds > 0) {
+            simulator_.after(seconds * plan_.stages[index].pace, arrive);
+        }
+        send(exchange, 1, arrive);
+    }
+
+    void advance(int index) {
+        Stage& stage = stages_[index];
+        const Pass& pass = plan_.stages[index].passes[stage.way];
+        const double rest = pass.rest + (isLastChunk(index, stage.chunk) ? pass.head : 0);
+        switch (stage.phase) {
+        case Attention:
+            return overlap(index, pass.attention, pass.context, Activity::Context);
+        case Rest:
+            if (stage.way == 1 && stage.microbatch == plan_.microbatches - 1) {
+                scatter(index, rest * plan_.stages[index].pace);
+            }
+            return overlap(index, rest, pass.hiddenTensor, Activity::Tensor);
+        case Tensor:
+            return overlap(index, 0, pass.tensor, Activity::Tensor);
+        case Expert:
+            return overlap(index, 0, pass.expert, Activity::Expert);
+        default:
+            stage.isWaiting = stage.gathered <= stage.chunk;
+            if (!stage.isWaiting) {
+                account(index, Activity::Data, simulator_.now());
+                endPass(index, pass);
+            }
+        }
+    }
+
+    void endPass(int index, const Pass& pass) {
+        Stage& stage = stages_[index];
+        stage.phase = Done;
+        ++stage.done[stage.way];
+        const int next = stage.chunk * count_ + index + (stage.way == 0 ? 1 : -1);
+        if (next >= 0 && next < count_ * plan_.chunks) {
+            Input& input = inputOf(next % count_, stage.way, next / count_, stage.microbatch);
+            input.sent = simulator_.now();
+            send(pass.onward, 1, [this, &input, to = next % count_] {
+                input.hasArrived = true;
+                wake(to);
+            });
+        }
+        beginPass(index);
+    }
+
+    Simulator& simulator_;
+    const PipelinePlan& plan_;
+    int count_;
+    int passes_;
+    std::vector<std::pair<int, int>> order_; ///< Of the forward passes: chunk and microbatch.
+    std::vector<Stage> stages_;
+    int finished_ = 0;
+    double loaded_ = 0;
+    PipelineRun run_;
+};
+
+} // namespace
+
+int warmUpOf(int stage, int stages, int chunks, int microbatches) {
+    const int later = stages - stage - 1;
+    return std::min(chunks * microbatches,
+                    chunks == 1 ? later : 2 * later + (chunks - 1) * largestGroup(stages, microbatches));
+}
+
+PipelineRun runPipeline(Simulator& simulator, const PipelinePlan& plan, const std::vector<int>& stagesToShow,
+                        const std::stop_token& stop) {
+    return Pipeline(simulator, plan, stagesToShow).run(stop);
+}
+
+} // namespace railyard

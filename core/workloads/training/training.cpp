@@ -1,0 +1,211 @@
+#include "core/workloads/training/training.h"
+
+#include "core/workloads/background.h"
+#include "core/workloads/group_flows.h"
+#include "core/workloads/storage/storage_flows.h"
+#include "core/workloads/twins.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace railyard {
+namespace {
+
+constexpr int mostStagesShown = 8;
+
+Team teamOf(const Fabric& fabric, const TrainingOptions& options) {
+    std::vector<NodeIndex> servers = wiredServers(fabric);
+    if (options.placement == Placement::Random) {
+        Random(options.run.seed).shuffle(servers);
+    }
+    return {fabric, servers};
+}
+
+/// Lays a job's stages on GPUs, and gives each exchange its route.
+class Placer {
+public:
+    Placer(FlowSet& set, Carrier& carrier, const Team& team, const TrainingJob& job)
+        : fabric_(carrier.fabric()), team_(team), job_(job), options_(job.options),
+          flows_(set, carrier, job.gpus() * (options_.pipeline > 1 ? 3.0 : 1.0) * (1 + options_.expert / 8.0)) {}
+
+    StagePlan place(int stage) {
+        const GroupFlows::Group gpus = gpusOf(stage);
+        const FabricNode& slowest = fabric_.nodes[std::ranges::min(gpus, {}, [&](const Team::Member& gpu) {
+                                                      return fabric_.nodes[gpu.server].part->server().gpu.bf16Tflops *
+                                                             fabric_.nodes[gpu.server].health;
+                                                  }).server];
+        StagePlan plan = job_.planStage(stage, slowest.part->server().gpu);
+        plan.pace = 1 / slowest.health;
+        const int holders = options_.context * job_.replicas;
+        const GroupFlows::Ended tensor = addGroups(gpus, 1, options_.tensor, &GroupFlows::addRing);
+        const GroupFlows::Ended context = addGroups(gpus, options_.tensor, options_.context, &GroupFlows::addRing);
+        const GroupFlows::Ended expert = addGroups(gpus, options_.tensor, options_.expert, &GroupFlows::addAllToAll);
+        route(plan.weights[0], addGroups(gpus, options_.tensor, holders, &GroupFlows::addRing));
+        if (plan.weights[1].bytes > 0) {
+            route(plan.weights[1],
+                  addGroups(gpus, options_.tensor * options_.expert, holders / options_.expert, &GroupFlows::addRing));
+        }
+        for (const int way : {0, 1}) {
+            Pass& pass = plan.passes[way];
+            route(pass.tensor, tensor);
+            route(pass.hiddenTensor, tensor);
+            route(pass.context, context);
+            route(pass.expert, expert);
+            const int next = stage + (way == 0 ? 1 : -1);
+            if (options_.chunks > 1 || (next >= 0 && next < options_.pipeline)) {
+                const GroupFlows::Group peers = gpusOf((next + options_.pipeline) % options_.pipeline);
+                for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
+                    flows_.addSend(gpus[gpu], peers[gpu]);
+                }
+                route(pass.onward, flows_.end(StreamKind::Activations));
+            }
+        }
+        return plan;
+    }
+
+private:
+    GroupFlows::Group gpusOf(int stage) const {
+        return std::span(team_.members).subspan(stage * job_.gpusAStage(), job_.gpusAStage());
+    }
+
+    static void route(Exchange& exchange, const GroupFlows::Ended& flow) {
+        exchange.route = flow.route;
+        exchange.latency *= flow.latency.seconds();
+    }
+
+    /// Every group of `size` GPUs that are `stride` apart.
+    GroupFlows::Ended addGroups(GroupFlows::Group gpus, int stride, int size,
+                                void (GroupFlows::*add)(GroupFlows::Group)) {
+        std::vector<Team::Member> group(size);
+        for (int index = 0; index < std::ssize(gpus) / size && size > 1; ++index) {
+            for (int member = 0; member < size; ++member) {
+                group[member] = gpus[index / stride * stride * size + index % stride + member * stride];
+            }
+            (flows_.*add)(group);
+        }
+        return flows_.end(StreamKind::Collective);
+    }
+
+    const Fabric& fabric_;
+    const Team& team_;
+    const TrainingJob& job_;
+    const TrainingOptions& options_;
+    GroupFlows flows_;
+};
+
+void addNotes(TrainingRun& run, const Fabric& fabric, const Team& team, const TrainingOptions& options) {
+    if (run.gpus < team.ranks()) {
+        run.notes.push_back(
+            fmt::format("{} left over, and idle.", counted(team.ranks() - run.gpus, "GPU is", "GPUs are")));
+    }
+    if (options.globalBatch && run.sequences != *options.globalBatch) {
+        run.notes.push_back(fmt::format("The batch is rounded up to {}, so that {} have equal parts.",
+                                        counted(run.sequences, "sequence"), counted(run.replicas, "replica")));
+    }
+    if (run.memoryUsed() > run.memoryOfAGpu) {
+        run.notes.push_back(
+            fmt::format("Warning: this seems not to fit in memory. It needs about {} GB a GPU, and the {} has {}.",
+                        formatNumber(run.memoryUsed().count() / 1e9),
+                        fabric.nodes[team.servers.front()].part->server().gpu.name, formatBytes(run.memoryOfAGpu)));
+    }
+}
+
+TrainingRun runOn(const Fabric& fabric, const Team& team, const TrainingJob& job, const std::stop_token& stop) {
+    const TrainingOptions& options = job.options;
+    Carrier carrier(fabric, options.run, 0, stop);
+    FlowSet set;
+    Placer placer(set, carrier, team, job);
+    PipelinePlan plan{.chunks = options.chunks, .microbatches = job.microbatches};
+    for (int stage = 0; stage < options.pipeline; ++stage) {
+        plan.stages.push_back(placer.place(stage));
+    }
+    if (options.sampleSize.positive()) {
+        StorageFlows storage(set, carrier);
+        storage.addGpus(Direction::In, job.gpus());
+        storage.end();
+        plan.nextBatch = {static_cast<RouteId>(set.flows.size()) - 1,
+                          options.sampleSize.count() * job.sequences() / job.gpus()};
+    }
+    addBackground(set, carrier);
+
+    TrainingRun run{job.gpus(), job.replicas, job.microbatches, job.sequences()};
+    const int shown = options.run.record ? std::min(mostStagesShown, options.pipeline) : 0;
+    for (int row = 0; row < shown; ++row) {
+        run.stagesShown.push_back(row * (options.pipeline - 1) / std::max(1, shown - 1));
+    }
+    const Pass& forward = plan.stages.front().passes[0];
+    const double resolution = (forward.attention + forward.rest) * options.chunks * job.microbatches / 1000;
+    const std::vector<double>& capacities = carrier.resources().capacities();
+    Simulator simulator = simulatorWithoutTwins(capacities, set.flows, options.run.record ? resolution : -1);
+    if (!set.flows.empty() && set.flows.back().isEndless) {
+        simulator.startFlow(static_cast<RouteId>(set.flows.size()) - 1, HUGE_VAL);
+    }
+    PipelineRun step = runPipeline(simulator, plan, run.stagesShown, stop);
+    run.step = Duration::fromSeconds(step.seconds);
+    run.seconds = step.mean;
+    run.spans = std::move(step.spans);
+    run.memory = job.memory();
+    run.memoryOfAGpu = Bytes::fromCount(HUGE_VAL);
+    double peak = 0;
+    for (const Team::Member& member : std::span(team.members).first(run.gpus)) {
+        const GpuSpec& gpu = fabric.nodes[member.server].part->server().gpu;
+        peak += (options.precision == Precision::Fp8 ? gpu.fp8Tflops : gpu.bf16Tflops) * 1e12;
+        run.memoryOfAGpu = std::min(run.memoryOfAGpu, gpu.memory);
+    }
+    run.mfu = job.modelFlops() / peak / step.seconds;
+    if (options.run.record) {
+        run.recording = {traceWithTwins(simulator, capacities, set.flows), run.step, std::move(set.streams)};
+        run.recording->trace.stages = {{0, capacities, carrier.standIns()}};
+        run.recording->resources = std::make_shared<const Resources>(carrier.resources());
+    }
+    return run;
+}
+
+} // namespace
+
+Duration TrainingRun::exposedCommunication() const {
+    return Duration::fromSeconds(std::accumulate(seconds.begin() + static_cast<int>(Activity::Tensor),
+                                                 seconds.begin() + static_cast<int>(Activity::Data) + 1, 0.0));
+}
+
+Bytes TrainingRun::memoryUsed() const {
+    return std::accumulate(memory.begin(), memory.end(), Bytes(),
+                           [](Bytes sum, const auto& part) { return sum + part.second; });
+}
+
+TrainingRun simulateTraining(const Fabric& fabric, const TrainingOptions& options, const std::stop_token& stop) {
+    checkOptions(options.run);
+    const Team team = teamOf(fabric, options);
+    TrainingRun run = runOn(fabric, team, {options, team.ranks()}, stop);
+    addNotes(run, fabric, team, options);
+    return run;
+}
+
+std::vector<ScalingPoint> measureScaling(const Fabric& fabric, const TrainingOptions& options, const TrainingRun& whole,
+                                         const std::stop_token& stop) {
+    constexpr int mostHalvings = 5;
+    constexpr double mostPasses = 2e5;
+    const Team team = teamOf(fabric, options);
+    std::vector<ScalingPoint> points = {{whole.gpus, whole.mfu, whole.mfu}};
+    TrainingOptions smaller = options;
+    smaller.run.record = false;
+    const int aReplica = whole.gpus / whole.replicas;
+    for (int replicas = whole.replicas / 2;
+         replicas * options.context >= options.expert && replicas > 0 && points.size() <= mostHalvings; replicas /= 2) {
+        if (replicas * options.context % options.expert != 0) {
+            continue;
+        }
+        const auto mfuOf = [&](int microbatches) {
+            smaller.globalBatch = replicas * microbatches * options.microBatch;
+            return runOn(fabric, team, {smaller, replicas * aReplica}, stop).mfu;
+        };
+        const double more = std::ceil(1.0 * whole.microbatches * whole.replicas / replicas);
+        const bool isFeasible = 2 * more * options.pipeline * options.chunks <= mostPasses;
+        points.insert(points.begin(),
+                      {replicas * aReplica, isFeasible ? mfuOf(static_cast<int>(more)) : 0, mfuOf(whole.microbatches)});
+    }
+    return points;
+}
+
+} // namespace railyard
