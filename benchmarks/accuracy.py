@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Prints the accuracy table of docs/validation.md, from the figures in published_runs.csv."""
+"""Prints the accuracy tables of docs/validation.md, from the published figures in the CSV files beside it."""
 import csv
+import json
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -24,13 +25,44 @@ def errors_of(run: dict[str, str], design: Path) -> dict[str, float]:
     return {band: median(values) for band, values in errors.items()}
 
 
+def training_error(run: dict[str, str], design: Path) -> float:
+    keys = {"num_hidden_layers": "layers", "hidden_size": "hidden", "num_attention_heads": "heads",
+            "num_key_value_heads": "kv_heads", "intermediate_size": "ffn", "vocab_size": "vocab"}
+    model = design.with_suffix(".json")
+    model.write_text(json.dumps({"model_type": run["model_type"], **{key: int(run[column]) for key, column in keys.items()}}))
+    railyard("new", "rail-optimized", "--server", run["server"], "--switch", run["switch"], "--servers", run["servers"], "-o", design)
+    step = railyard("simulate", design, "training", "--model", model, *run["options"].split())["step_s"]
+    return abs(float(step) / float(run["step_s"]) - 1)
+
+
+def serving_errors(run: dict[str, str], design: Path) -> dict[str, float]:
+    railyard("new", "rail-optimized", "--server", run["server"], "--switch", "qm9700", "--servers", 1, "-o", design)
+    result = railyard("simulate", design, "inference", "--replicas", 1, "--length-spread", 0.2, *run["options"].split())
+    return {key: abs(result[key]["mean"] / float(run[key]) - 1) for key in ("ttft_ms", "itl_ms")}
+
+
+def runs_in(name: str) -> list[dict[str, str]]:
+    with Path(__file__).with_name(name).open(newline="") as table:
+        return list(csv.DictReader(table))
+
+
+def print_table(title: str, rows: dict[str, list[float]]) -> None:
+    print(f"| {title} | Runs | Median error | Worst run |\n|---|---|---|---|")
+    for name, errors in rows.items():
+        print(f"| {name} | {len(errors)} | {median(errors):.1%} | {max(errors):.0%} |")
+    print()
+
+
 def main() -> None:
-    with Path(__file__).with_name("published_runs.csv").open(newline="") as table, tempfile.TemporaryDirectory() as folder:
-        runs = [errors_of(run, Path(folder, "run.railyard")) for run in csv.DictReader(table)]
-    print("| Sizes | Runs | Median error | Worst run |\n|---|---|---|---|")
-    for band in BANDS:
-        errors = [run[band] for run in runs if band in run]
-        print(f"| {band} | {len(errors)} | {median(errors):.1%} | {max(errors):.0%} |")
+    with tempfile.TemporaryDirectory() as folder:
+        design = Path(folder, "run.railyard")
+        collectives = [errors_of(run, design) for run in runs_in("published_runs.csv")]
+        training = [training_error(run, design) for run in runs_in("training_runs.csv")]
+        serving = [serving_errors(run, design) for run in runs_in("serving_runs.csv")]
+    print_table("Sizes", {band: [run[band] for run in collectives if band in run] for band in BANDS})
+    print_table("Figure", {"Training step": training,
+                           "Mean time between tokens": [run["itl_ms"] for run in serving],
+                           "Mean time to first token": [run["ttft_ms"] for run in serving]})
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ namespace railyard {
 namespace {
 
 const std::vector<std::string> phases = {"useful work", "checkpoints", "work that is lost", "restarts"};
+constexpr std::array colours = {2, 0, 5, 1};
 
 GoodputOptions goodputOptionsOf(const Options& options, bool record) {
     const FailureRates& usual = builtInCatalog().calibration.failures;
@@ -85,7 +86,7 @@ Report reportGoodput(const ScenarioInput& input) {
         .network = run.network};
     for (const double share : {shares.useful, shares.checkpoints, shares.lost, shares.restarts}) {
         const std::size_t phase = report.plots[0].bars.size();
-        report.plots[0].bars.push_back({phases[phase], share, precisely(share), static_cast<int>(phase)});
+        report.plots[0].bars.push_back({phases[phase], share, precisely(share), colours.at(phase)});
     }
     for (const auto& [parts, aDay] : run.failuresADay) {
         report.plots[2].bars.push_back({parts, aDay, formatNumber(365 * aDay, 365 * aDay < 10 ? 2 : 0)});
@@ -93,6 +94,9 @@ Report reportGoodput(const ScenarioInput& input) {
     if (input.record) {
         report.overTime = {
             .title = "Around one failure", .spans = run.stretch, .rows = {"work", "checkpoint", "lost", "restart"}};
+        for (Span& span : report.overTime.spans) {
+            span.kind = colours.at(span.kind);
+        }
         spanTime(report.overTime, run.recording->duration);
         report.caption = [spans = std::move(run.stretch)](double progress) {
             const auto now = std::ranges::lower_bound(spans, progress * spans.back().to, {}, &Span::to);

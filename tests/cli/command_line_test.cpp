@@ -63,6 +63,20 @@ private Q_SLOTS:
         QCOMPARE(run("compare a.railyard").status, 2);
     }
 
+    void aScenarioIsSavedRunAmendedAndDeleted() {
+        QCOMPARE(run("sample a3-ultra -o s.railyard").status, 0);
+        const Finished first =
+            run("simulate s.railyard training --model llama-3.1-8b --pp 4 --global-batch 256 --save Night --json");
+        QCOMPARE(first.json()["dp"].toInt(), 32);
+        QCOMPARE(run("simulate s.railyard --scenario night --json").out, first.out);
+        QCOMPARE(run("simulate s.railyard --scenario night --pp 2 --json").json()["dp"].toInt(), 64);
+        QCOMPARE(run("scenarios s.railyard --json").json()["scenarios"][0]["options"]["pp"].toString(), "4");
+        // Five storage servers of 50 GB/s.
+        QCOMPARE(run("simulate s.railyard goodput --bytes 2TB --ideal --json").json()["checkpoint_s"].toDouble(), 8.0);
+        QCOMPARE(run("scenarios s.railyard --delete Night").status, 0);
+        VERIFY_CONTAINS(run("simulate s.railyard --scenario night").err, "no saved scenario");
+    }
+
     void anErrorInTheDesignIsStatusOne() {
         const Finished broken = run("check --fail spine01 a.railyard --json");
         QCOMPARE(broken.status, 1);

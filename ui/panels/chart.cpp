@@ -69,7 +69,7 @@ Chart::Chart()
       spans_(new SpanView), cursor_(new QWidget(this)), xTitle_(makeLabel({}, "axis")) {
     setProperty("role", "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-    setMinimumHeight(136);
+    setMinimumHeight(160);
     legend_->setTextFormat(Qt::RichText);
     legend_->setAlignment(Qt::AlignRight);
     legend_->setWordWrap(true);
@@ -168,7 +168,7 @@ void Chart::plot(const ChartContent& content) {
     for (int index = 0; index < std::ssize(content.series); ++index) {
         const auto coincides = [&](const Series& earlier) {
             return std::ranges::equal(earlier.points, content.series[index].points, [&](SeriesPoint a, SeriesPoint b) {
-                return std::abs(a.y - b.y) < 0.01 * most.y;
+                return std::abs(a.y - b.y) < 0.01 * most.y && std::abs(a.x - b.x) < 0.005;
             });
         };
         const bool hidesOne = std::ranges::any_of(std::span(content.series).first(index), coincides);

@@ -54,7 +54,6 @@ ComparePage::ComparePage(Document& document, std::function<WorkloadTab::Run()> w
     auto* charts = new QHBoxLayout;
     for (Chart*& chart : charts_) {
         charts->addWidget(chart = new Chart, 1);
-        chart->setMinimumHeight(160);
     }
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);

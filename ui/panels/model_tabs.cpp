@@ -32,6 +32,10 @@ InferenceTab::InferenceTab() {
                                                  {"prefix-aware", tr("Prefix-aware")}});
     startRow();
     addArrivals();
+    addText({"target-ttft", tr("p99 target"),
+             tr("For the time to first token, such as 1 s. Finds the highest rate that keeps within it.")},
+            {}, tr("none"));
+    onlyWhen([this] { return valueOf("requests") != ":users"; });
     startPopup();
     const auto isMadeUp = [this] { return valueOf("requests").empty() || valueOf("requests").starts_with(':'); };
     addCount({"count", tr("Number of requests")}, makeCount(1, limits::requests, 1000));
@@ -47,9 +51,7 @@ InferenceTab::InferenceTab() {
             {}, "0%");
     addChoice({"each-policy", tr("Other policies")}, {{"", tr("Leave out")}, {"on", tr("Side by side")}})
         ->setCurrentIndex(1);
-    addText({"target-ttft", tr("First token, p99"), tr("Finds the highest rate that keeps within it.")}, "2 s",
-            tr("no target"));
-    onlyWhen([this] { return valueOf("requests") != ":users"; });
+
     addText({"target-itl", tr("Between tokens, p99"), tr("Finds the highest rate that keeps within it.")}, {},
             tr("no target"));
     onlyWhen([this] { return valueOf("requests") != ":users"; });

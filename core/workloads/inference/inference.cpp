@@ -6,6 +6,26 @@
 
 namespace railyard {
 
+namespace {
+
+/// Repeats the requests until they last `length`, since a short run hides an overload in its queues. No prompt is
+/// shared between the repeats.
+void prolong(std::vector<Request>& requests, Duration length) {
+    constexpr double mostRequests = 300'000;
+    const std::size_t count = requests.size();
+    const Duration period = requests.back().arrival * (static_cast<double>(count) / static_cast<double>(count - 1));
+    const auto repeats =
+        static_cast<std::size_t>(std::min(std::ceil(length / period), mostRequests / static_cast<double>(count)));
+    for (std::size_t index = count; index < repeats * count; ++index) {
+        Request next = requests[index - count];
+        next.arrival += period;
+        std::ranges::transform(next.blocks, next.blocks.begin(), scrambled);
+        requests.push_back(std::move(next));
+    }
+}
+
+} // namespace
+
 InferenceRun simulateInference(const Fabric& fabric, const InferenceOptions& options, const std::stop_token& stop) {
     checkOptions(options.run);
     if (options.requests.empty()) {
@@ -29,6 +49,7 @@ RateSearch findHighestRate(const Fabric& fabric, const InferenceOptions& options
                            const std::stop_token& stop) {
     constexpr double reach = 256;
     constexpr double precision = 1.03;
+    constexpr double targetsInATrial = 30;
     const double span = options.requests.back().arrival.seconds();
     if (options.concurrency || span <= 0) {
         fail("a latency target needs requests that arrive at a rate, over some time");
@@ -41,6 +62,7 @@ RateSearch findHighestRate(const Fabric& fabric, const InferenceOptions& options
         InferenceOptions trial = options;
         trial.run.record = false;
         speedUp(trial.requests, factor);
+        prolong(trial.requests, target.firstToken.value_or(Duration::fromSeconds(1)) * targetsInATrial);
         const InferenceRun run = simulateInference(fabric, trial, stop);
         const Duration first = run.timeToFirstToken.percentile(0.99);
         const bool isMet = run.completed > 0 && run.shed + run.lost == 0 &&

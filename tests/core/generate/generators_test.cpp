@@ -49,6 +49,20 @@ private Q_SLOTS:
         QCOMPARE(draft.design().links().size(), 8);
     }
 
+    void aSpineLayerOverTooManyLeavesBringsACore() {
+        Draft draft(builtInCatalog());
+        const std::vector<DeviceId> servers = addDevices(draft, *builtInCatalog().findPart("dgx-h100"), 512);
+        const std::vector<DeviceId> leaves =
+            addRails(draft, servers, *builtInCatalog().findPart("qm9700"), RailCount::All);
+        addSpineLayer(draft, leaves, 2);
+        addSpineLayer(draft, leaves, 1);
+        // NVIDIA's table for a SuperPOD of 4,096 GPUs.
+        const Analysis analysis = analyse(compileFabric(draft.design()));
+        QCOMPARE(analysis.networks[0].switchesByTier, (std::vector{128, 128, 64}));
+        QCOMPARE(analysis.counts.switches, 320);
+        QCOMPARE(analysis.networks[0].bisection->lower.gbps(), 2048 * 400.0);
+    }
+
     void aSecondSpineLayerReplacesTheFirst() {
         Draft draft(railDesign(64), builtInCatalog());
         std::vector<DeviceId> leaves;

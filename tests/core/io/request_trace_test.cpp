@@ -39,12 +39,15 @@ private Q_SLOTS:
         VERIFY_REFUSED(readRequestTrace(header + "01/02/2024 10:00:00,1,1\n"), "is not a time");
         VERIFY_REFUSED(readRequestTrace(header + "2023-02-30 10:00:00,1,1\n"), "is not a time");
         VERIFY_REFUSED(readRequestTrace(header), "no requests");
+        VERIFY_REFUSED(
+            readRequestTrace(R"({"timestamp": 0, "input_length": 9, "output_length": 2, "hash_ids": ["a"]})"),
+            "line 1: 'hash_ids'");
         VERIFY_REFUSED(readRequestTrace("when,in,out\n0,1,1\n"), "ContextTokens");
         VERIFY_REFUSED(readRequestTrace("{\"timestamp\": 0}\n"), "line 1: '");
     }
 
     void poissonArrivalsHaveTheirRateAndSpread() {
-        const std::vector<Request> requests = poissonRequests(
+        const std::vector<Request> requests = makeRequests(
             {.count = 20000, .inputTokens = 100, .outputTokens = 1, .lengthSpread = 0.2, .perSecond = 50}, 9);
         VERIFY_NEAR(requests.back().arrival.seconds(), 400.0, 0.03);
         int longGaps = 0;

@@ -8,6 +8,7 @@
 #include "core/model/link_edits.h"
 #include "core/model/server_edits.h"
 #include "core/model/wiring_patterns.h"
+#include "core/scenarios/scenarios.h"
 #include "tests/support/fabrics.h"
 
 #include <QTest>
@@ -74,6 +75,9 @@ void editAtRandom(Draft& draft, Random& random) {
         },
         [&] {
             draft.add(Note{.kind = NoteKind::Region, .text = words + "\nmore", .at = place, .width = 90, .height = 40});
+        },
+        [&] {
+            saveScenario(draft, {words, "ingest", {{"bytes", words}}});
         },
         [&] { draft.set(&Settings::targetRatio, 1 + random.below(7) / 3.0); }};
     if (link) {

@@ -15,7 +15,7 @@ InferenceOptions serving(const RequestPattern& pattern, int replicas, bool ideal
     return {.model = builtInCatalog().model("llama-3.1-8b"),
             .tensorParallel = 1,
             .replicas = replicas,
-            .requests = poissonRequests(pattern, 1),
+            .requests = makeRequests(pattern, 1),
             .run = {.ideal = ideal}};
 }
 
@@ -57,11 +57,13 @@ private Q_SLOTS:
 
     void aNewRequestJoinsTheRunningBatch() {
         Replica replica(smallEngine());
-        replica.enqueue(0, {.inputTokens = 100, .outputTokens = 3});
+        const Request first{.inputTokens = 100, .outputTokens = 3};
+        const Request second{.inputTokens = 8192, .outputTokens = 5};
+        replica.enqueue(0, first);
         replica.beginIteration();
         QCOMPARE(replica.endIteration().firstOf, std::vector{0});
         // Its prompt takes the 8,191 tokens that the decode leaves, and then one more iteration.
-        replica.enqueue(1, {.inputTokens = 8192, .outputTokens = 5});
+        replica.enqueue(1, second);
         replica.beginIteration();
         QCOMPARE(replica.endIteration().count, 1);
         replica.beginIteration();
@@ -70,24 +72,71 @@ private Q_SLOTS:
         QCOMPARE(third.lastOf, std::vector{0});
     }
 
-    void aFullKvCacheMakesRequestsWait() {
-        // 72 GB less 16.06 GB of weights holds 426,800 tokens of 128 KiB: four of these.
+    void aFullKvCacheMakesRequestsWaitAndThenEvictsTheLatest() {
+        // 72 GB less 16.06 GB of weights holds 426,800 tokens of 128 KiB: four of these prompts, but not their replies
+        // too.
         Replica replica(smallEngine());
+        const Request request{.inputTokens = 100000, .outputTokens = 10000};
         for (int i = 0; i < 6; ++i) {
-            replica.enqueue(i, {.inputTokens = 10, .outputTokens = 100000});
+            replica.enqueue(i, request);
         }
-        replica.beginIteration();
-        QCOMPARE(replica.running(), 4);
-        QCOMPARE(replica.waiting(), 2);
+        int most = 0;
+        std::vector<int> ended;
+        while (replica.beginIteration(Duration::fromSeconds(10)).positive()) {
+            most = std::max(most, replica.running());
+            QVERIFY(replica.kvUse() <= 1);
+            std::ranges::copy(replica.endIteration().lastOf, std::back_inserter(ended));
+        }
+        QCOMPARE(most, 4);
+        QCOMPARE(replica.preemptions(), 1);
+        QCOMPARE(ended, (std::vector{0, 1, 2, 3, 4, 5}));
+        QCOMPARE(replica.kvUse(), 0.0);
+    }
+
+    void iterationsTakenTogetherTakeAsLongAsOneByOne() {
+        const std::vector<Request> requests =
+            makeRequests({.count = 40, .inputTokens = 30000, .outputTokens = 3000, .lengthSpread = 0.9}, 2);
+        const auto timeWith = [&](Duration longest) {
+            Replica replica(smallEngine());
+            for (int i = 0; i < std::ssize(requests); ++i) {
+                replica.enqueue(i, requests[i]);
+            }
+            Duration total;
+            for (Duration run = replica.beginIteration(longest); run.positive();
+                 run = replica.beginIteration(longest)) {
+                // As if a request arrived half-way.
+                total += replica.cutShort(run / 2);
+                replica.endIteration();
+            }
+            return total.seconds();
+        };
+        VERIFY_NEAR(timeWith(Duration::fromSeconds(1)), timeWith({}), 1e-9);
     }
 
     void theGatewaySeesQueuesOnlyAtEachRefresh() {
         const auto at = [](double milliseconds) { return Duration::fromSeconds(milliseconds / 1000); };
         Gateway gateway(Policy::QueueDepth, 2, at(50), 1);
-        gateway.queueChanged(0, 1, at(10));
-        gateway.queueChanged(1, 9, at(60));
-        QCOMPARE(gateway.pick(at(90)), 1);
-        QCOMPARE(gateway.pick(at(110)), 0);
+        gateway.use(0, 1e6);
+        gateway.use(1, 1e6);
+        gateway.report(0, {.waiting = 1}, at(10));
+        gateway.report(1, {.waiting = 9}, at(60));
+        QCOMPARE(gateway.pick({}, at(90)), 1);
+        QCOMPARE(gateway.pick({}, at(110)), 0);
+    }
+
+    void aWholePrefixOutweighsTheLongestQueueButNotAFullCacheBesideIt() {
+        Gateway gateway(Policy::PrefixAware, 2, Duration::fromSeconds(0.05), 1);
+        gateway.use(0, 1e6);
+        gateway.use(1, 1e6);
+        const Request request =
+            makeRequests({.count = 1, .inputTokens = 5000, .outputTokens = 1, .prefixes = 1, .prefixTokens = 5000}, 1)
+                .front();
+        const int home = gateway.pick(request, {});
+        // 3 for the prefix, against 2 for the queue and 2 for the share of the cache that is free.
+        gateway.report(home, {20, 0.4}, Duration::fromSeconds(1));
+        QCOMPARE(gateway.pick(request, Duration::fromSeconds(2)), home);
+        gateway.report(home, {20, 0.6}, Duration::fromSeconds(3));
+        QCOMPARE(gateway.pick(request, Duration::fromSeconds(4)), 1 - home);
     }
 
     void queueDepthAvoidsASlowReplicaThatRoundRobinFeeds() {
@@ -140,7 +189,7 @@ private Q_SLOTS:
         InferenceOptions options = serving({.count = 3, .inputTokens = 10, .outputTokens = 2}, 1);
         options.requests[1].inputTokens = 200000;
         QCOMPARE(serve(options).completed, 2);
-        QCOMPARE(serve(options).rejected, 1);
+        QCOMPARE(serve(options).rejected(), 1);
         options.replicas = 9;
         VERIFY_REFUSED(serve(options), "1 to 8 replicas");
         options.replicas = 1;

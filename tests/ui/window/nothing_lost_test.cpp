@@ -125,7 +125,7 @@ private Q_SLOTS:
         user.click(user.pointOf("gpu02"));
         user.trigger("Delete");
         QFile::setPermissions(file, QFile::ReadOwner);
-        user.trigger("Save");
+        user.press("Ctrl+S");
         VERIFY_CONTAINS(user.banner(), "read-only");
         QVERIFY(loadDesign(toPath(file)) == railDesign(2));
         QVERIFY(user.window().isWindowModified() && user.design().findDevice("gpu02") == nullptr);

@@ -48,7 +48,7 @@ void actAtRandom(MainWindow& window, Random& random) {
         [&] { random.below(3) == 0 ? window.document().undoStack().redo() : window.document().undoStack().undo(); },
         [&] {
             window.findChild<ScenarioPanel*>()->findChild<QTabBar*>()->setCurrentIndex(
-                random.below(6) == 0 ? 1 + random.below(2) : 0);
+                random.below(6) == 0 ? 1 + random.below(5) : 0);
         },
         [&] { canvas.repaint(); },
         [&] { QTest::qWait(2); }};

@@ -2,7 +2,7 @@
 #include "core/io/files.h"
 #include "tests/support/fabrics.h"
 #include "tests/support/window_driver.h"
-#include "ui/panels/inference_tab.h"
+#include "ui/panels/model_tabs.h"
 
 #include <QApplication>
 #include <QDialog>
@@ -190,7 +190,8 @@ private Q_SLOTS:
         }
         trace.close();
         user.find<QTabBar>("Workload").setCurrentIndex(2);
-        user.window().findChild<InferenceTab*>()->useTrace(user.filePath("burst.csv"));
+        user.window().findChild<InferenceTab*>()->set("requests", user.filePath("burst.csv").toStdString());
+
         user.settle();
         VERIFY_CONTAINS(user.textOf("Result in words"), "20 requests, on 2 replicas of 4 GPUs");
         // Each replica takes its 10 prompts one an iteration: in the fourth, 6 are waiting.

@@ -107,7 +107,7 @@ private Q_SLOTS:
         user.show(railDesign(2));
         std::ofstream(user.filePath("m.csv").toStdString()) << "src,dst,bytes\n0,8,100000000\n1,8,100000000\n";
         user.find<QTabBar>("Workload").setCurrentIndex(1);
-        user.window().findChild<TrafficTab*>()->useMatrix(user.filePath("m.csv"));
+        user.window().findChild<TrafficTab*>()->set("pattern", user.filePath("m.csv").toStdString());
         user.find<QToolButton>("Conditions").click();
         user.choose("Overheads", "Ideal links");
         VERIFY_CONTAINS(user.textOf("Result"), "Last flow 4 ms");
