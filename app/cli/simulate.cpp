@@ -110,6 +110,9 @@ void addSimulateCommand(CLI::App& app) {
         if (arguments->saveAs) {
             scenario.name = *arguments->saveAs;
             save(arguments->design.path, scenario);
+            if (!arguments->design.failed.empty() || !arguments->design.slowed.empty()) {
+                printNotes({"The scenario is saved without --fail and --slow."});
+            }
         }
     });
 }

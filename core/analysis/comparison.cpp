@@ -19,7 +19,7 @@ std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysi
         rows.push_back({title, formatNumber(value), value, better});
     };
     count("GPUs", gpus, Neither);
-    count("Servers", analysis.counts.servers - analysis.counts.storageServers, Neither);
+    count("GPU servers", analysis.counts.servers - analysis.counts.storageServers, Neither);
     count("Switches", static_cast<double>(network.switches.size()), Less);
     count("Links", static_cast<double>(network.links.size()), Less);
     // A dragonfly or torus has no tier above, and so no ratio to rank.

@@ -198,10 +198,10 @@ std::string formatDuration(Duration time) {
             return inUnit(time.seconds() / seconds, unit);
         }
     }
-    if (time.seconds() >= 1 || time.seconds() == 0) {
+    if (time.seconds() >= 0.9995 || time.seconds() == 0) {
         return inUnit(time.seconds(), " s");
     }
-    return time.milliseconds() >= 1 ? inUnit(time.milliseconds(), " ms") : inUnit(time.microseconds(), " µs");
+    return time.milliseconds() >= 0.9995 ? inUnit(time.milliseconds(), " ms") : inUnit(time.microseconds(), " µs");
 }
 
 std::string formatRatio(double downOverUp) {

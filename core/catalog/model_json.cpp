@@ -66,6 +66,9 @@ LanguageModel modelFromJson(const Json& config) {
                                                                : type.starts_with("gemma") || type == "gpt2"};
     model.kvHeads =
         countOf(json, {"num_key_value_heads", "num_kv_heads"}, flagField(json, "multi_query") ? 1 : model.heads);
+    if (model.kvHeads > 0 && model.heads % model.kvHeads != 0) {
+        fail("its {} key and value heads do not divide its {} attention heads", model.kvHeads, model.heads);
+    }
     model.headSize = countOf(json, {"head_dim"}, std::max(1, model.hidden / model.heads));
     model.feedForward = countOf(json, {"intermediate_size", "n_inner", "ffn_dim"}, 4 * model.hidden);
     model.experts = expertsOf(json, model);

@@ -11,12 +11,15 @@ std::vector<Request> requestsOf(const Options& options, std::uint64_t seed) {
     options.exclude("requests", {"input-tokens", "output-tokens", "count", "length-spread", "rate", "burst",
                                  "concurrency", "prefixes", "prefix-tokens"});
     options.exclude("concurrency", {"rate", "burst"});
+    if (options.has("speed-up") && !options.has("requests")) {
+        fail("--speed-up hastens a trace, so it needs --requests; made-up requests take --rate");
+    }
     std::vector<Request> requests;
     if (options.has("requests")) {
         requests = loadRequestTrace(options.text("requests"));
         speedUp(requests, options.number("speed-up").value_or(1));
     } else if (options.has("count") && options.has("input-tokens") && options.has("output-tokens") &&
-               (options.has("rate") || options.has("concurrency")) && !options.has("speed-up")) {
+               (options.has("rate") || options.has("concurrency"))) {
         const int input = *options.count("input-tokens");
         requests = makeRequests({*options.count("count"), input, *options.count("output-tokens"),
                                  options.number("length-spread").value_or(0), options.number("rate").value_or(1),
@@ -24,7 +27,7 @@ std::vector<Request> requestsOf(const Options& options, std::uint64_t seed) {
                                  options.count("prefix-tokens").value_or(input / 4 * 3)},
                                 seed);
     } else {
-        fail("inference needs --requests FILE, which --speed-up may hasten; or --input-tokens, --output-tokens and "
+        fail("inference needs --requests FILE; or --input-tokens, --output-tokens and "
              "--count with --rate or --concurrency");
     }
     markSheddable(requests, options.number("low-priority").value_or(0), seed);
@@ -55,6 +58,15 @@ InferenceOptions inferenceOptionsOf(const Options& options, bool record) {
 
 std::string at(const Distribution& times, double share) {
     return times.sorted.empty() ? "–" : formatDuration(times.percentile(share));
+}
+
+/// "8 replicas", or under an autoscaler "2 to 5 replicas".
+std::string describePool(const InferenceRun& run, const InferenceOptions& chosen) {
+    if (!chosen.scaleFrom) {
+        return counted(run.replicas.size(), "replica");
+    }
+    const auto [least, most] = std::ranges::minmax(run.replicasInUse, {}, &SeriesPoint::y);
+    return (least.y < most.y ? formatNumber(least.y) + " to " : "") + counted(most.y, "replica");
 }
 
 void setResults(Report& report, const std::string& place, const InferenceRun& run) {
@@ -190,8 +202,8 @@ Report reportInference(const ScenarioInput& input) {
     };
     Report report{.headline = fmt::format("First token {} (p99 {}) · between tokens {}", at(run.timeToFirstToken, 0.5),
                                           at(run.timeToFirstToken, 0.99), at(run.timeBetweenTokens, 0.5)),
-                  .detail = fmt::format("{}, on {} of {}", counted(run.completed, "request"),
-                                        counted(run.replicas.size(), "replica"), counted(run.tensorParallel, "GPU")),
+                  .detail = fmt::format("{}, on {} of {}", counted(run.completed, "request"), describePool(run, chosen),
+                                        counted(run.tensorParallel, "GPU")),
                   .notes = run.notes,
                   .figures = {figure("First token, p99", run.timeToFirstToken, 0.99),
                               figure("First token, p90", run.timeToFirstToken, 0.9),

@@ -5,6 +5,36 @@
 #include "core/workloads/storage/storage_flows.h"
 
 namespace railyard {
+namespace {
+
+double heaviestOf(const Flow& flow, const std::function<bool(ResourceId)>& counts) {
+    double most = 0;
+    for (const Usage& usage : flow.usages) {
+        most = std::max(most, counts(usage.resource) ? usage.share : 0);
+    }
+    return most;
+}
+
+/// What the background's shares are multiplied by, so that it and the run get equal parts of a GPU server's link,
+/// whatever each counts its bytes in. A run that touches no such link shares the storage servers equally instead.
+double weightBeside(const Flow& run, const Flow& background, const Carrier& carrier) {
+    const Fabric& fabric = carrier.fabric();
+    const auto atAGpuServer = [&](ResourceId arc) {
+        return arc < 2 * std::ssize(fabric.links) &&
+               fabric.nodes[fabric.from(arc)].gpus() + fabric.nodes[fabric.to(arc)].gpus() > 0;
+    };
+    const auto atStorage = [&](ResourceId resource) {
+        return resource < std::ssize(carrier.resources().capacities()) &&
+               carrier.resources().describe(resource).first == Resources::Kind::Storage;
+    };
+    if (heaviestOf(run, atAGpuServer) == 0 && heaviestOf(run, atStorage) > 0 && heaviestOf(background, atStorage) > 0) {
+        return heaviestOf(run, atStorage) / heaviestOf(background, atStorage);
+    }
+    const auto orOne = [](double share) { return share > 0 ? share : 1; };
+    return orOne(heaviestOf(run, atAGpuServer)) / orOne(heaviestOf(background, atAGpuServer));
+}
+
+} // namespace
 
 void addBackground(FlowSet& set, Carrier& carrier) {
     const Fabric& fabric = carrier.fabric();
@@ -25,18 +55,8 @@ void addBackground(FlowSet& set, Carrier& carrier) {
     if (set.flows.size() == first) {
         return;
     }
-    // Links are shared by connection, whatever each flow counts its bytes in.
-    const auto heaviestAtAGpuServer = [&](const Flow& flow) {
-        double most = 0;
-        for (const Usage& usage : flow.usages) {
-            const bool isOwn =
-                usage.resource < 2 * std::ssize(fabric.links) && fabric.nodes[fabric.from(usage.resource)].gpus() > 0;
-            most = std::max(most, isOwn ? usage.share : 0);
-        }
-        return most > 0 ? most : 1;
-    };
     Flow& flow = set.flows.back();
-    const double scale = (first == 0 ? 1 : heaviestAtAGpuServer(set.flows.front())) / heaviestAtAGpuServer(flow);
+    const double scale = weightBeside(first == 0 ? Flow() : set.flows.front(), flow, carrier);
     for (Usage& usage : flow.usages) {
         usage.share *= scale;
     }

@@ -233,13 +233,16 @@ FlowRun runFlows(const Fabric& fabric, const RunOptions& options, std::size_t se
             : 0;
     Runner runner(stages, switchAt, options.record ? resolution : -1);
     runner.run(stop);
-    if (last.set.flows.back().isEndless) {
+    const std::vector<double> ownBusy = last.set.flows.back().isEndless ? busy : std::vector<double>();
+    if (!ownBusy.empty()) {
         addEndless(busy, last, runner.sentByTheLast());
     }
     FlowRun run{
         .seconds = std::ranges::max(runner.finishes()), .finishes = std::move(runner.finishes()), .detour = detour};
     const auto resources = std::make_shared<const Resources>(fabric, options);
-    run.bottleneck = bottleneckOf(fabric, *resources, last, busy, servers);
+    // The background may fill a link with what the run leaves of it, which is then no limit on the run.
+    const bool fillsOneAlone = !ownBusy.empty() && std::ranges::max(ownBusy) >= run.seconds * (1 - 1e-6);
+    run.bottleneck = bottleneckOf(fabric, *resources, last, fillsOneAlone ? ownBusy : busy, servers);
     // With faults in mid-run these describe the time after them, as if it had been the whole.
     const double span = stages.size() > 1 ? std::max(run.seconds, std::ranges::max(busy)) : run.seconds;
     run.busiestLinks = findBusiestLinks(fabric, busy, span);

@@ -15,8 +15,10 @@ namespace railyard {
 
 NetworkChips::NetworkChips(Document& document, QWidget* over) : QWidget(over) {
     setAttribute(Qt::WA_NoMousePropagation);
+    setAttribute(Qt::WA_StyledBackground);
+    setProperty("role", "over-canvas");
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(16, 8, 0, 0);
+    layout->setContentsMargins(16, 8, 4, 4);
     layout->setSpacing(4);
     layout->setSizeConstraint(QLayout::SetFixedSize);
     QLabel* title = makeLabel({}, "caption");

@@ -164,7 +164,7 @@ private:
             drawn_.pieces.push_back({ServerPiece::Memory,
                                      column.index,
                                      memory,
-                                     {Words::tr("Host memory"), Words::tr("Memory")},
+                                     {Words::tr("Host memory"), Words::tr("Memory"), Words::tr("RAM")},
                                      {toQt(formatByteRate(hostMemoryOf(spec_) / spec_.cpus))}});
             drawn_.lanes.push_back(
                 {ServerLane::Memory, column.index, QPolygonF({{middle, gpuTop}, {middle, hub.bottom()}})});

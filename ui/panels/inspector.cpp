@@ -157,7 +157,7 @@ void Inspector::addPartChoice(const PartChoice& choice, const std::function<void
         [parts, change, catalog = document_->catalog()](Draft& draft, int index) { change(draft, *parts[index]); });
 }
 
-template <class Ids>
+template <typename Ids>
 void Inspector::addStateRow(const Ids& ids, const std::set<double>& healths) {
     static constexpr std::array states = {1.0, 0.5, 0.0};
     const auto found = std::ranges::find(states, *healths.begin());

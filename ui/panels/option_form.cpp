@@ -21,6 +21,7 @@ namespace railyard {
 namespace {
 
 constexpr int popupRows = 7;
+constexpr int popupFieldWidth = 132;
 
 /// Adds the value as a choice if it is none yet.
 void choose(QComboBox& combo, const std::string& value) {
@@ -155,7 +156,7 @@ QSpinBox* OptionForm::addCount(const Entry& entry, QSpinBox* count, const QStrin
 QLineEdit* OptionForm::addText(const Entry& entry, const QString& text, const QString& usual) {
     auto* field = new QLineEdit(text);
     field->setPlaceholderText(usual);
-    field->setMinimumWidth(fillsPopup_ ? 132 : 76);
+    field->setMinimumWidth(fillsPopup_ ? popupFieldWidth : 76);
     field->setMaximumWidth(fillsPopup_ ? QWIDGETSIZE_MAX : 76);
     field->setSizePolicy(fillsPopup_ ? QSizePolicy::Ignored : QSizePolicy::Fixed, QSizePolicy::Fixed);
     add(entry, {.widget = field,
@@ -235,6 +236,7 @@ void OptionForm::announce() {
         if (applies && popup_->isAncestorOf(control.widget)) {
             grid->addWidget(control.label, place % popupRows, place / popupRows * 2);
             grid->addWidget(control.widget, place % popupRows, place / popupRows * 2 + 1);
+            grid->setColumnMinimumWidth(place / popupRows * 2 + 1, popupFieldWidth);
             ++place;
             unusual += control.read() != control.usual ? QStringList{control.name} : QStringList();
         }

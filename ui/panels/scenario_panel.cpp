@@ -14,6 +14,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QSpacerItem>
+#include <QSplitter>
 #include <QTabBar>
 #include <QToolButton>
 
@@ -103,7 +104,6 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences
     connect(&document, &Document::replaced, this, [this] { presentNothing({}); });
     connect(&document, &Document::replaced, this, [this] {
         // A design opens on the first scenario that it has, once its servers can be found by name.
-
         connect(
             document_, &Document::fabricChanged, this,
             [this] {
@@ -146,15 +146,28 @@ void ScenarioPanel::arrange() {
 void ScenarioPanel::fitHeight() {
     // Without charts it has no use for more height.
     layout()->activate();
-    setMaximumHeight(charts_->isHidden()
+    const int most = charts_->isHidden()
                          ? std::max(minimumSizeHint().height(), layout()->totalMinimumHeightForWidth(width()))
-                         : QWIDGETSIZE_MAX);
+                         : QWIDGETSIZE_MAX;
+    const int before = maximumHeight();
+    if (before == QWIDGETSIZE_MAX && isVisible()) {
+        heightWithCharts_ = height();
+    }
+    setMaximumHeight(most);
+    // A splitter keeps the room that it once gave, even above a widget's maximum.
+    auto* splitter = qobject_cast<QSplitter*>(parentWidget());
+    if (splitter != nullptr && isVisible() && splitter->sizes().back() > 0 &&
+        (most != before || splitter->height() - y() > most)) {
+        const int wanted = charts_->isHidden() ? most : std::max(heightWithCharts_, minimumSizeHint().height());
+        splitter->setSizes({std::max(1, splitter->height() - splitter->handleWidth() - wanted), wanted});
+    }
 }
 
 bool ScenarioPanel::event(QEvent* event) {
     const bool handled = QWidget::event(event);
-    if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize) {
-        fitHeight();
+    if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize || event->type() == QEvent::Move) {
+        // Not while the splitter lays it out.
+        QTimer::singleShot(0, this, &ScenarioPanel::fitHeight);
     }
     return handled;
 }

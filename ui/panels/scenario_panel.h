@@ -79,6 +79,7 @@ private:
     std::size_t chart_ = 0; ///< 0 for the summary, and then the others.
     Outcome shown_;
     bool onlyControls_ = false;
+    int heightWithCharts_ = 0;
     std::map<int, Outcome> pinned_; ///< By tab, without replays. They outlast the design, so that two can be compared.
     QTimer outdated_;
     Job running_;

@@ -1,6 +1,7 @@
 #include "core/workloads/inference/deployment.h"
 
 #include "core/base/error.h"
+#include "core/workloads/background.h"
 #include "core/workloads/group_flows.h"
 
 namespace railyard {
@@ -47,17 +48,51 @@ void checkFits(const Engine& engine, const FabricNode& node, const InferenceOpti
                                        : "try a smaller model or more GPUs");
 }
 
-/// What the fabric gives the ring of a replica that spans islands, with nothing else on it.
-void measureRing(PlacedReplica& replica, Carrier& carrier) {
-    FlowSet set;
-    GroupFlows ring(set, carrier, HUGE_VAL);
-    ring.addRing(replica.gpus);
-    replica.engine.ringLatency = ring.end(StreamKind::Collective).latency;
-    for (const Usage& usage : set.flows.front().usages) {
-        replica.engine.ringRate =
-            std::min(replica.engine.ringRate,
-                     Bandwidth::fromGBps(carrier.resources().capacities()[usage.resource] / usage.share / 1e9));
+/// Gives the ring of a replica that spans islands what the fabric can carry of it, beside the background.
+class RingGauge {
+public:
+    RingGauge(const Fabric& fabric, const RunOptions& options)
+        : carrier_(fabric, options, 0, std::stop_token()), free_(carrier_.resources().capacities()) {
+        if (options.background == Background::None) {
+            return;
+        }
+        carrier_.loadEveryArc();
+        FlowSet set;
+        addBackground(set, carrier_);
+        double rate = HUGE_VAL;
+        for (const Usage& usage : set.flows.front().usages) {
+            rate = std::min(rate, free_[usage.resource] / usage.share);
+        }
+        // It keeps what it has alone, up to half of each resource.
+        for (const Usage& usage : set.flows.front().usages) {
+            free_[usage.resource] -= std::min(free_[usage.resource] / 2, rate * usage.share);
+        }
     }
+
+    /// Refuses GPUs that cannot reach each other.
+    void measure(PlacedReplica& replica) {
+        FlowSet set;
+        GroupFlows ring(set, carrier_, HUGE_VAL);
+        try {
+            ring.addRing(replica.gpus);
+        } catch (const Error&) {
+            carrier_.take();
+            throw;
+        }
+        replica.engine.ringLatency = ring.end(StreamKind::Collective).latency;
+        for (const Usage& usage : set.flows.front().usages) {
+            replica.engine.ringRate =
+                std::min(replica.engine.ringRate, Bandwidth::fromGBps(free_[usage.resource] / usage.share / 1e9));
+        }
+    }
+
+private:
+    Carrier carrier_;
+    std::vector<double> free_;
+};
+
+bool spansIslands(const PlacedReplica& replica) {
+    return replica.gpus.front().island != replica.gpus.back().island;
 }
 
 } // namespace
@@ -100,15 +135,34 @@ std::vector<PlacedReplica> placeReplicas(const Fabric& fabric, const InferenceOp
              wanted);
     }
     placed.resize(wanted);
-    std::optional<Carrier> carrier;
+    std::optional<RingGauge> gauge;
     for (PlacedReplica& replica : placed) {
         checkFits(replica.engine, fabric.nodes[replica.server()], options, team.ranks());
         replica.engine.health = replica.healthIn(fabric);
-        if (replica.gpus.front().island != replica.gpus.back().island) {
-            measureRing(replica, carrier ? *carrier : carrier.emplace(fabric, options.run, 0, std::stop_token()));
+        if (spansIslands(replica)) {
+            (gauge ? *gauge : gauge.emplace(fabric, options.run)).measure(replica);
         }
     }
     return placed;
+}
+
+std::vector<std::optional<Engine>> enginesAfterFaults(const std::vector<PlacedReplica>& replicas, const Fabric& broken,
+                                                      const RunOptions& options) {
+    std::vector<std::optional<Engine>> engines;
+    std::optional<RingGauge> gauge;
+    for (PlacedReplica replica : replicas) {
+        replica.engine.health = replica.healthIn(broken);
+        try {
+            if (replica.engine.health > 0 && spansIslands(replica)) {
+                (gauge ? *gauge : gauge.emplace(broken, options)).measure(replica);
+            }
+        } catch (const Error&) {
+            replica.engine.health = 0;
+        }
+        const bool works = replica.engine.health > 0 && (!spansIslands(replica) || replica.engine.ringRate.positive());
+        engines.push_back(works ? std::optional(replica.engine) : std::nullopt);
+    }
+    return engines;
 }
 
 } // namespace railyard

@@ -5,6 +5,7 @@
 #include "core/workloads/inference/inference.h"
 #include "core/workloads/team.h"
 
+#include <optional>
 #include <vector>
 
 namespace railyard {
@@ -20,5 +21,8 @@ struct PlacedReplica {
 
 /// Refuses replicas that do not fit, in GPUs or in memory, and says what would.
 std::vector<PlacedReplica> placeReplicas(const Fabric& fabric, const InferenceOptions& options);
+/// How each replica runs once the design has faults; not at all if a server has failed, or cannot reach the others.
+std::vector<std::optional<Engine>> enginesAfterFaults(const std::vector<PlacedReplica>& replicas, const Fabric& broken,
+                                                      const RunOptions& options);
 
 } // namespace railyard

@@ -43,9 +43,10 @@ double Engine::kvCapacityTokens() const {
 Duration Engine::iterationTime(const Batch& batch) const {
     const GpuSpec& gpu = server->gpu;
     const double bf16Flops = gpu.bf16Tflops * 1e12 * constants.computeEfficiency * tensorParallel;
-    const double flops = precision == Precision::Fp8
-                             ? gpu.fp8Tflops * 1e12 * constants.fp8ComputeEfficiency * tensorParallel
-                             : bf16Flops;
+    const double flops =
+        precision == Precision::Fp8
+            ? std::max(bf16Flops, gpu.fp8Tflops * 1e12 * constants.fp8ComputeEfficiency * tensorParallel)
+            : bf16Flops;
     // The matrices are read once for the whole batch: of the experts those that some token is sent to, and of the input
     // embeddings only a few rows.
     const double expertsUsed =

@@ -24,6 +24,14 @@ void prolong(std::vector<Request>& requests, Duration length) {
     }
 }
 
+Duration meanStayOf(const InferenceRun& run, const std::vector<Request>& requests) {
+    double gaps = 0;
+    for (const Request& request : requests) {
+        gaps += request.outputTokens - 1;
+    }
+    return run.timeToFirstToken.mean() + run.timeBetweenTokens.mean() * (gaps / static_cast<double>(requests.size()));
+}
+
 } // namespace
 
 InferenceRun simulateInference(const Fabric& fabric, const InferenceOptions& options, const std::stop_token& stop) {
@@ -50,6 +58,7 @@ RateSearch findHighestRate(const Fabric& fabric, const InferenceOptions& options
     constexpr double reach = 256;
     constexpr double precision = 1.03;
     constexpr double targetsInATrial = 30;
+    constexpr double staysInATrial = 40;
     const double span = options.requests.back().arrival.seconds();
     if (options.concurrency || span <= 0) {
         fail("a latency target needs requests that arrive at a rate, over some time");
@@ -58,16 +67,23 @@ RateSearch findHighestRate(const Fabric& fabric, const InferenceOptions& options
     RateSearch search;
     double meets = 0;
     double misses = HUGE_VAL;
+    Duration length = target.firstToken.value_or(Duration::fromSeconds(1)) * targetsInATrial;
     for (double factor = 1; factor <= reach && factor >= 1 / reach && misses > meets * precision;) {
         InferenceOptions trial = options;
         trial.run.record = false;
         speedUp(trial.requests, factor);
-        prolong(trial.requests, target.firstToken.value_or(Duration::fromSeconds(1)) * targetsInATrial);
+        prolong(trial.requests, length);
         const InferenceRun run = simulateInference(fabric, trial, stop);
         const Duration first = run.timeToFirstToken.percentile(0.99);
         const bool isMet = run.completed > 0 && run.shed + run.lost == 0 &&
                            first <= target.firstToken.value_or(first) &&
                            (!target.betweenTokens || run.timeBetweenTokens.percentile(0.99) <= *target.betweenTokens);
+        // Batches that grow hide an overload too, for as long as a request stays.
+        const Duration needed = meanStayOf(run, trial.requests) * staysInATrial;
+        if (isMet && needed > std::max(length, trial.requests.back().arrival)) {
+            length = needed * 1.5;
+            continue;
+        }
         search.tried.push_back({rate * factor, first.milliseconds()});
         (isMet ? meets : misses) = factor;
         factor = meets == 0 ? factor / 2 : (std::isinf(misses) ? factor * 2 : std::sqrt(meets * misses));

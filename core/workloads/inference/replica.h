@@ -38,7 +38,8 @@ public:
     Duration cutShort(Duration elapsed);
     Tokens endIteration();
     void release(int index);
-    void slowTo(double health) { engine_.health = health; }
+    /// The same model on the same GPUs, at another speed.
+    void slowTo(const Engine& engine) { engine_ = engine; }
 
     /// The requests that the last batch took in for the first time.
     const std::vector<int>& admitted() const { return admitted_; }

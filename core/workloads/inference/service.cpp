@@ -327,7 +327,7 @@ void Service::summarise() {
          {std::pair(run_.tooLong, "rejected as longer than the model's context or a replica's KV cache"),
           {run_.shed, "shed, as of low priority while the pool was saturated"},
           {run_.lost, "lost, with no way to a working replica"},
-          {run_.retried, "sent again after a replica failed"},
+          {run_.retried, "sent again after a failure"},
           {run_.preemptions, "evicted from a full KV cache, and computed again"}}) {
         if (count > 0) {
             run_.notes.push_back(fmt::format("{} {}.", counted(count, "request was", "requests were"), what));

@@ -38,14 +38,15 @@ void Service::strike() {
     if (options_.failingReplica) {
         failed.insert(*options_.failingReplica);
     }
-    for (int replica = 0; replica < std::ssize(placed_) && healthy_; ++replica) {
-        if (const double health = placed_[replica].healthIn(fabric_); health > 0) {
-            instances_[replica].replica.slowTo(health);
-        } else {
-            failed.insert(replica);
-        }
-    }
     if (healthy_) {
+        const std::vector<std::optional<Engine>> engines = enginesAfterFaults(placed_, fabric_, options_.run);
+        for (int replica = 0; replica < std::ssize(engines); ++replica) {
+            if (const std::optional<Engine>& engine = engines[replica]) {
+                instances_[replica].replica.slowTo(*engine);
+            } else {
+                failed.insert(replica);
+            }
+        }
         std::ranges::copy(routes_.moveTo(fabric_), std::inserter(failed, failed.end()));
     }
     for (const int replica : failed) {

@@ -41,6 +41,7 @@ TrainingJob::TrainingJob(const TrainingOptions& chosen, int availableGpus) : opt
         checkRange("a degree of parallelism or a microbatch", size, 1, 65536);
     }
     checkRange("the length of a sequence", options.sequence, 1, limits::tokensPerRequest);
+    checkRange("context parallelism", options.context, 1, options.sequence);
     checkRange("the global batch", options.globalBatch.value_or(1), 1, 1e9);
     checkDivides("tensor parallelism", options.tensor, model.heads, "attention heads", model);
     if (options.expert > 1 && model.experts.count == 0) {
@@ -90,7 +91,7 @@ StagePlan TrainingJob::planStage(int stage, const GpuSpec& gpu) const {
     const double tokens = tokensOf(options);
     const double bf16Flops = gpu.bf16Tflops * 1e12 * constants.matrixEfficiency * options.tensor;
     const double flops = options.precision == Precision::Fp8
-                             ? gpu.fp8Tflops * 1e12 * constants.fp8Efficiency * options.tensor
+                             ? std::max(bf16Flops, gpu.fp8Tflops * 1e12 * constants.fp8Efficiency * options.tensor)
                              : bf16Flops;
     const double activationBytes = tokens * model.hidden * bf16Bytes;
 

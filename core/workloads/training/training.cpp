@@ -103,9 +103,22 @@ void addNotes(TrainingRun& run, const Fabric& fabric, const Team& team, const Tr
         run.notes.push_back(fmt::format("The batch is rounded up to {}, so that {} have equal parts.",
                                         counted(run.sequences, "sequence"), counted(run.replicas, "replica")));
     }
+    if (options.sequence > options.model.context) {
+        run.notes.push_back(fmt::format("The sequence is longer than the {} that {} was made for.",
+                                        counted(options.model.context, "token"), options.model.name));
+    }
+    const NodeIndex slowest =
+        std::ranges::min(std::span(team.members).first(run.gpus), {}, [&](const Team::Member& gpu) {
+            return fabric.nodes[gpu.server].health;
+        }).server;
+    if (fabric.nodes[slowest].health < 1) {
+        run.notes.push_back(fmt::format("{} runs at {} of its speed, and sets the pace{}.", fabric.nameOf(slowest),
+                                        formatPercent(fabric.nodes[slowest].health),
+                                        options.pipeline > 1 ? "; the other stages wait for it in the bubble" : ""));
+    }
     if (run.memoryUsed() > run.memoryOfAGpu) {
         run.notes.push_back(
-            fmt::format("Warning: this seems not to fit in memory. It needs about {} GB a GPU, and the {} has {}.",
+            fmt::format("This seems not to fit in memory. It needs about {} GB a GPU, and the {} has {}.",
                         formatNumber(run.memoryUsed().count() / 1e9),
                         fabric.nodes[team.servers.front()].part->server().gpu.name, formatBytes(run.memoryOfAGpu)));
     }

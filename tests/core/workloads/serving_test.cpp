@@ -105,6 +105,28 @@ private Q_SLOTS:
         setHealthByName(slow, "leaf01", 0.25);
         VERIFY_NEAR((serve(options, slow).timeToFirstToken.mean() - cost).seconds(), bytes / 100e9 - bytes / 400e9,
                     1e-6);
+        options.run.background = Background::AllReduce;
+        VERIFY_NEAR((serve(options, railDesign(8, 1, 1)).timeToFirstToken.mean() - cost).seconds(),
+                    bytes / 200e9 - bytes / 400e9, 1e-6);
+    }
+
+    void aReplicaAcrossServersFeelsFaultsInMidRun() {
+        InferenceOptions options = serving({.count = 4, .inputTokens = 8192, .outputTokens = 1}, 1);
+        options.model = builtInCatalog().model("llama-3.1-405b");
+        options.tensorParallel = 16;
+        options.concurrency = 1;
+        Design design = railDesign(8, 1, 1);
+        const Duration healthy = serve(options, design).timeToFirstToken.mean();
+        setHealthByName(design, "leaf01", 0.25);
+        const Duration slow = serve(options, design).timeToFirstToken.mean();
+        options.run.faultsAt = 0.5;
+        VERIFY_NEAR(serve(options, design).timeToFirstToken.mean().seconds(), (healthy + slow).seconds() / 2, 1e-6);
+        for (int leaf = 1; leaf <= 8; ++leaf) {
+            setHealthByName(design, "leaf0" + std::to_string(leaf), 0);
+        }
+        const InferenceRun severed = serve(options, design);
+        QCOMPARE(severed.completed, 2);
+        QCOMPARE(severed.lost, 2);
     }
 
     void requestsOutliveTheirReplica() {

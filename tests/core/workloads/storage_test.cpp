@@ -78,6 +78,22 @@ private Q_SLOTS:
         VERIFY_NEAR(rateOf(checkpoint(plenty, {.ideal = true, .background = Background::AllReduce})), 8 * 200.0, 1e-6);
     }
 
+    void readsAndIngestGetHalfOfTheStorageBesideACheckpoint() {
+        const Fabric fabric = compileFabric(designWith(StorageNetwork::Separate));
+        const RunOptions beside{.ideal = true, .background = Background::Checkpoint};
+        VERIFY_NEAR(
+            rateOf(
+                simulateLoading(fabric, {.dataset = terabyte, .demand = Bandwidth::fromGBps(10), .run = beside}).epoch),
+            50.0, 1e-6);
+        VERIFY_NEAR(rateOf(simulateIngest(fabric, terabyte, {.speed = Bandwidth::fromGbps(400), .links = 8}, beside)),
+                    50.0, 1e-6);
+    }
+
+    void aLinkThatOnlyTheBackgroundFillsIsNotTheLimit() {
+        const StorageRun run = checkpoint(designWith(StorageNetwork::Shared), {.background = Background::AllReduce});
+        VERIFY_CONTAINS(run.bottleneck.words.c_str(), "the throughput of storage");
+    }
+
     void theSmallestMtuOnThePathSetsIngestsOverhead() {
         Draft draft(designWith(StorageNetwork::Separate, 2, true), builtInCatalog());
         const auto ingest = [&] {
