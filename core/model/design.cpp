@@ -69,7 +69,8 @@ const Device* Design::findDevice(std::string_view name) const {
 
 void Design::countUses(const Device& device, int change) {
     const auto count = [&](const std::string& part) {
-        if ((uses_[part] += change) == 0) {
+        uses_[part] += change;
+        if (uses_[part] == 0) {
             uses_.erase(part);
         }
     };

@@ -10,15 +10,15 @@ constexpr std::array colours = {2, 0, 5, 1};
 
 GoodputOptions goodputOptionsOf(const Options& options, bool record) {
     const FailureRates& usual = builtInCatalog().calibration.failures;
-    const GoodputOptions chosen{.checkpoint = options.has("checkpoint-time") ? Bytes() : checkpointSizeOf(options),
-                                .checkpointTime = options.read("checkpoint-time", parseDuration),
-                                .restart = options.read("restart", parseDuration).value_or(Duration::fromSeconds(600)),
-                                .interval = options.read("interval", parseDuration),
-                                .rates = {options.number("gpu-failures").value_or(usual.gpu),
-                                          options.number("server-failures").value_or(usual.server),
-                                          options.number("switch-failures").value_or(usual.switches),
-                                          options.number("link-failures").value_or(usual.link)},
-                                .run = options.conditions(record)};
+    GoodputOptions chosen{.checkpoint = options.has("checkpoint-time") ? Bytes() : checkpointSizeOf(options),
+                          .checkpointTime = options.read("checkpoint-time", parseDuration),
+                          .restart = options.read("restart", parseDuration).value_or(Duration::fromSeconds(600)),
+                          .interval = options.read("interval", parseDuration),
+                          .rates = {options.number("gpu-failures").value_or(usual.gpu),
+                                    options.number("server-failures").value_or(usual.server),
+                                    options.number("switch-failures").value_or(usual.switches),
+                                    options.number("link-failures").value_or(usual.link)},
+                          .run = options.conditions(record)};
     if (chosen.interval == Duration() || chosen.checkpointTime == Duration()) {
         fail("a checkpoint, and the interval between two, take some time");
     }
