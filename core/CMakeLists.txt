@@ -3,7 +3,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS regex)
+# The shared library hides the DOT parser that keeps ports.
+find_library(BOOST_GRAPH_LIBRARY ${CMAKE_STATIC_LIBRARY_PREFIX}boost_graph${CMAKE_STATIC_LIBRARY_SUFFIX} REQUIRED)
+find_package(yaml-cpp REQUIRED)
 find_package(Threads REQUIRED)
 find_library(METIS_LIBRARY metis REQUIRED)
 find_path(METIS_HEADERS metis.h REQUIRED)
@@ -19,4 +22,4 @@ target_include_directories(railyard_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(railyard_core SYSTEM PRIVATE ${METIS_HEADERS} ${CSV_HEADERS})
 target_link_libraries(railyard_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Boost::headers ${METIS_LIBRARY} ${CSV_LIBRARY})
+    PRIVATE Boost::headers ${BOOST_GRAPH_LIBRARY} $<LINK_ONLY:Boost::regex> yaml-cpp ${METIS_LIBRARY} ${CSV_LIBRARY})

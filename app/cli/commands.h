@@ -24,6 +24,7 @@ void addScenariosCommand(CLI::App& app);
 void addCompareCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
+void addDiffCommand(CLI::App& app, ExitStatus& status);
 void addCatalogCommand(CLI::App& app);
 
 } // namespace railyard::cli

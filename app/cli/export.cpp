@@ -4,6 +4,7 @@
 #include "ui/export/exports.h"
 
 #include <QApplication>
+#include <QMessageLogContext>
 
 #include <CLI/App.hpp>
 #include <nlohmann/json.hpp>
@@ -18,9 +19,11 @@ void addExportCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("export", "Write a diagram or the cable list");
+    CLI::App& command = *app.add_subcommand("export", "Write a diagram, the cable list or a file for another tool");
     arguments->design.addTo(command);
-    command.add_option("--format", arguments->format, "svg, png or cables")->required();
+    std::vector<std::string> ids(exportFormats().size());
+    std::ranges::transform(exportFormats(), ids.begin(), &ExportFormat::id);
+    command.add_option("--format", arguments->format, "One of " + listed(ids, ids.size()))->required();
     command.add_option("-o,--output", arguments->output, "The file to write")->required()->type_name("FILE");
     command.add_flag("--json", arguments->json, "Print JSON");
     command.callback([arguments] {

@@ -32,6 +32,7 @@ ExitStatus run(int argc, char** argv) {
     addCompareCommand(app);
     addImportCommand(app);
     addExportCommand(app);
+    addDiffCommand(app, status);
     addCatalogCommand(app);
     std::vector<std::string> commands;
     for (const CLI::App* command : app.get_subcommands(nullptr)) {

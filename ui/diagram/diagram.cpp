@@ -88,23 +88,22 @@ void underlineDomains(Diagram& diagram, const Design& design) {
 
 } // namespace
 
-Node describeDevice(const Design& design, const Fabric& fabric, NetworkRole shown, DeviceId id) {
-    const Network& network = fabric.networks[fabric.indexOf(shown)];
+Node describeDevice(const Design& design, const Fabric& fabric, NetworkRole network, DeviceId id) {
+    const Network& shown = fabric.networks[fabric.indexOf(network)];
     const Device& device = design.device(id);
     const Part& part = design.partOf(device.id);
     Node node{.id = device.id, .kind = part.kind, .name = toQt(device.name), .health = device.health};
-    if (const NodeIndex index = fabric.indexOf(device.id); index >= 0 && !network.neighbours(index).empty()) {
-        node.tier = network.structure.tier[index];
-        node.rail = network.structure.rail[index];
-        node.unit = network.structure.unit[index];
+    if (const NodeIndex index = fabric.indexOf(device.id); index >= 0 && !shown.neighbours(index).empty()) {
+        node.tier = shown.structure.tier[index];
+        node.rail = shown.structure.rail[index];
+        node.unit = shown.structure.unit[index];
     }
     if (part.kind == PartKind::Server) {
         node.gpus = part.server().gpus();
         const std::vector<Fitting> fittings = fittingsOf(design, device.id);
         const std::vector<LinkId> links = linksBySlot(design, device.id);
         node.isStorage = part.isStorage();
-        const NetworkRole role =
-            network.role == NetworkRole::Gpu && node.gpus == 0 ? NetworkRole::Storage : network.role;
+        const NetworkRole role = shown.role == NetworkRole::Gpu && node.gpus == 0 ? NetworkRole::Storage : shown.role;
         const auto own = std::ranges::equal_range(part.server().slots, role, {}, &NicSlot::network);
         node.firstSlot = static_cast<int>(own.begin() - part.server().slots.begin());
         for (int slot = node.firstSlot; slot < node.firstSlot + std::ssize(own); ++slot) {

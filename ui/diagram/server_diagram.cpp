@@ -147,7 +147,7 @@ private:
                                      {toQt(far.port)},
                                      nic.rail});
             drawn_.lanes.push_back(
-                {ServerLane::Cable, slot, QPolygonF({{x, rect.top()}, {x, place.bottom()}}), nic.rail});
+                {ServerLane::Cable, slot, QPolygonF(QList<QPointF>{{x, rect.top()}, {x, place.bottom()}}), nic.rail});
         }
         drawn_.pieces.push_back(std::move(nic));
     }
@@ -166,8 +166,8 @@ private:
                                      memory,
                                      {Words::tr("Host memory"), Words::tr("Memory"), Words::tr("RAM")},
                                      {toQt(formatByteRate(hostMemoryOf(spec_) / spec_.cpus))}});
-            drawn_.lanes.push_back(
-                {ServerLane::Memory, column.index, QPolygonF({{middle, gpuTop}, {middle, hub.bottom()}})});
+            drawn_.lanes.push_back({ServerLane::Memory, column.index,
+                                    QPolygonF(QList<QPointF>{{middle, gpuTop}, {middle, hub.bottom()}})});
         } else if (column.kind == ServerPiece::PcieSwitch) {
             drawn_.pieces.push_back(
                 {ServerPiece::PcieSwitch,
@@ -188,8 +188,9 @@ private:
             if (column.kind == ServerPiece::Gpu) {
                 hub = rect;
             } else {
-                drawn_.lanes.push_back({ServerLane::Gpu, gpu,
-                                        QPolygonF({{rect.center().x(), gpuTop}, {rect.center().x(), hub.bottom()}})});
+                drawn_.lanes.push_back(
+                    {ServerLane::Gpu, gpu,
+                     QPolygonF(QList<QPointF>{{rect.center().x(), gpuTop}, {rect.center().x(), hub.bottom()}})});
             }
         }
         for (std::size_t place = 0; place < column.slots.size(); ++place) {
@@ -215,8 +216,8 @@ private:
             const double y = cpu.bottom() + 6 + step * distance;
             QPolygonF points({{start, isGpu ? from.top() : from.bottom()}, {start, y}, {end, y}, {end, cpu.bottom()}});
             if (!isGpu && distance == 1) {
-                points = QPolygonF({{start + towards * gap, cpu.center().y()},
-                                    {cpu.center().x() - towards * cpu.width() / 2, cpu.center().y()}});
+                points = QPolygonF(QList<QPointF>{{start + towards * gap, cpu.center().y()},
+                                                  {cpu.center().x() - towards * cpu.width() / 2, cpu.center().y()}});
             }
             drawn_.lanes.push_back({isGpu ? ServerLane::Direct : ServerLane::Uplink, column->index, points});
         }
@@ -246,10 +247,10 @@ private:
         for (int gpu = 0; gpu < spec_.gpus(); ++gpu) {
             bar |= rectOf(ServerPiece::Gpu, gpu);
             const int next = (gpu + 1) % spec_.gpus();
-            const QPolygonF down({footOf(gpu), {footOf(gpu).x(), scaleUpTop}});
+            const QPolygonF down(QList<QPointF>{footOf(gpu), {footOf(gpu).x(), scaleUpTop}});
             Track& track = drawn_.toNextGpu.emplace_back();
             track.append(drawsMesh ? arcBetween(gpu, next)
-                                   : down + QPolygonF({{footOf(next).x(), scaleUpTop}, footOf(next)}));
+                                   : down + QPolygonF(QList<QPointF>{{footOf(next).x(), scaleUpTop}, footOf(next)}));
             for (int other = gpu + 1; other < spec_.gpus() && drawsMesh; ++other) {
                 drawn_.lanes.push_back({ServerLane::ScaleUp, gpu, arcBetween(gpu, other)});
             }

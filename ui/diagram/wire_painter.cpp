@@ -187,7 +187,7 @@ void paintWires(QPainter& painter, const Diagram& diagram, const Annotations& an
     }
     for (const int index : diagram.curveList) {
         const Wire& wire = diagram.wires[index];
-        if (!(detail == Detail::Pods && wire.withinPod) && view.shows(wire.bounds) && !covered.contains(index)) {
+        if ((detail != Detail::Pods || !wire.withinPod) && view.shows(wire.bounds) && !covered.contains(index)) {
             wires.paint(index);
         }
     }

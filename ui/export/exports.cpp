@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/io/export/cable_list.h"
+#include "core/io/export/writers.h"
 #include "core/io/files.h"
 #include "ui/export/pictures.h"
 
@@ -14,6 +15,13 @@ const std::vector<ExportFormat>& exportFormats() {
         {"svg", QT_TRANSLATE_NOOP("Export", "Diagram as SVG"), "svg", true, writeSvg},
         {"png", QT_TRANSLATE_NOOP("Export", "Diagram as PNG"), "png", true, writePng},
         {"cables", QT_TRANSLATE_NOOP("Export", "Cable list as CSV"), "csv", false, writeCableList},
+        {"slurm", QT_TRANSLATE_NOOP("Export", "Slurm topology"), "conf", false, writeSlurm},
+        {"slurm-tree", QT_TRANSLATE_NOOP("Export", "Slurm topology, always as a tree"), "conf", false, writeSlurmTree},
+        {"containerlab", QT_TRANSLATE_NOOP("Export", "containerlab topology"), "clab.yml", false, writeContainerlab},
+        {"dot", QT_TRANSLATE_NOOP("Export", "DOT for NVIDIA Air"), "dot", false, writeDot},
+        {"graphml", QT_TRANSLATE_NOOP("Export", "GraphML"), "graphml", false, writeGraphMl},
+        {"ibsim", QT_TRANSLATE_NOOP("Export", "ibsim net"), "net", false, writeIbsim},
+        {"simai", QT_TRANSLATE_NOOP("Export", "SimAI topology"), "txt", false, writeSimAi},
     };
     return table;
 }

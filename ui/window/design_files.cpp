@@ -169,8 +169,8 @@ void DesignFiles::askToOpen() {
 }
 
 void DesignFiles::askToImport() {
-    const QString chosen =
-        QFileDialog::getOpenFileName(window(), tr("Import ibnetdiscover output or a cable list"), folder_);
+    const QString chosen = QFileDialog::getOpenFileName(
+        window(), tr("Import ibnetdiscover output, a cable list, DOT or containerlab"), folder_);
     if (!chosen.isEmpty()) {
         open(chosen);
     }

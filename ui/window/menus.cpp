@@ -9,6 +9,7 @@
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/window/banner.h"
+#include "ui/window/diff_dialog.h"
 #include "ui/window/docks.h"
 #include "ui/window/failure_dialog.h"
 #include "ui/window/fault_actions.h"
@@ -22,12 +23,22 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QDir>
+#include <QFileDialog>
 #include <QMenu>
 #include <QMenuBar>
 #include <QStackedWidget>
 #include <QToolBar>
 
 namespace railyard {
+namespace {
+
+/// Over the scenario panel, which leaves the canvas in view.
+void placeOverThePanel(QWidget& dialog, const QWidget& window) {
+    dialog.move(
+        window.mapToGlobal(QPoint((window.width() - dialog.width()) / 2, window.height() - dialog.height() - 32)));
+}
+
+} // namespace
 
 void MainWindow::addMenus() {
     auto* exports = new QMenu(tr("Export"), this);
@@ -211,6 +222,17 @@ void MainWindow::addDesignMenu() {
     menu->addSeparator();
     faults_->addTo(*menu);
     actions_->add(*menu, {tr("Failure &table…"), {Qt::CTRL | Qt::Key_T}, {}, true}, [this] { showFailures(); });
+    actions_->add(*menu, {tr("Check against what is &built…"), {}, {}, true}, [this] {
+        const QString path = QFileDialog::getOpenFileName(this, tr("Choose a dump, a cable list or another design"));
+        if (path.isEmpty()) {
+            return;
+        }
+        auto* dialog = new DiffDialog(document_, path, this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        connect(dialog, &DiffDialog::differencesShown, canvas_, &Canvas::fitSelection);
+        placeOverThePanel(*dialog, *this);
+        dialog->show();
+    });
 }
 
 void MainWindow::askToGrow() {
@@ -235,8 +257,7 @@ void MainWindow::showFailures() {
         dialog = new FailureDialog(document_, this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         connect(dialog, &FailureDialog::failureShown, canvas_, &Canvas::fitSelection);
-        // Over the scenario panel, which leaves the canvas in view.
-        dialog->move(mapToGlobal(QPoint((width() - dialog->width()) / 2, height() - dialog->height() - 32)));
+        placeOverThePanel(*dialog, *this);
     }
     dialog->show();
     dialog->raise();

@@ -1,8 +1,11 @@
 #include "core/io/export/cable_list.h"
 
 #include "core/io/csv_table.h"
+#include "core/io/export/host_names.h"
 
 #include <fmt/core.h>
+
+#include <ostream>
 
 namespace railyard {
 
@@ -25,9 +28,8 @@ void writeCableList(std::ostream& out, const Fabric& fabric) {
             const std::array ends = {swapped ? &link.z : &link.a, swapped ? &link.a : &link.z};
             CsvRow row;
             for (const Endpoint* end : ends) {
-                const Part& part = design.partOf(end->device);
-                row.insert(row.end(), {design.device(end->device).name, end->port,
-                                       part.plain ? partKinds.of(part.kind) : part.id});
+                row.insert(row.end(),
+                           {design.device(end->device).name, end->port, typeIdOf(design.partOf(end->device))});
             }
             row.insert(row.end(), {fmt::format("{}", link.speed.gbps()), networkRoles.of(link.network),
                                    protocols.of(compiled.protocol)});

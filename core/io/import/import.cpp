@@ -1,6 +1,7 @@
 #include "core/io/import/import.h"
 
 #include "core/base/error.h"
+#include "core/io/design_file.h"
 #include "core/io/files.h"
 #include "core/io/import/ib_dump.h"
 #include "core/io/import/readers.h"
@@ -14,6 +15,8 @@ Imported importText(std::string_view text, const ImportOptions& options, const C
         Survey (*read)(std::string_view, const Catalog&);
     };
     static const std::vector<Format> table = {
+        {"containerlab", looksLikeContainerlab, readContainerlab},
+        {"dot", looksLikeDot, readDot},
         {"cables", looksLikeCableList, readCableList},
         {"ibnetdiscover", looksLikeIbDump, readIbnetdiscover},
         {"ibsim", looksLikeIbDump, readIbnetdiscover},
@@ -30,11 +33,25 @@ Imported importText(std::string_view text, const ImportOptions& options, const C
     if (!options.format.empty()) {
         failUnknown("format", options.format, known);
     }
-    fail("this is neither ibnetdiscover's output nor a cable list with the columns A-Node, A-Port, Z-Node and Z-Port");
+    fail("this is neither ibnetdiscover's output, DOT, a containerlab topology nor a cable list with columns such as "
+         "A-Node, A-Port, Z-Node and Z-Port");
 }
 
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options, const Catalog& catalog) {
-    return within(path.string(), [&] { return importText(decodeText(readFile(path)), options, catalog); });
+    return within(path.string(), [&] {
+        std::string bytes = readFile(path);
+        if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+            fail("this is a workbook or an archive; open it, and save the list of cables as CSV");
+        }
+        return importText(decodeText(std::move(bytes)), options, catalog);
+    });
+}
+
+Imported loadOrImport(const std::filesystem::path& path, const Catalog& catalog) {
+    if (lowercased(path.extension().string()) == ".railyard") {
+        return {.design = loadDesign(path)};
+    }
+    return importFile(path, {}, catalog);
 }
 
 } // namespace railyard

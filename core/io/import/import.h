@@ -10,5 +10,7 @@ namespace railyard {
 Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog);
 /// Errors begin with the path.
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options, const Catalog& catalog);
+/// A .railyard file as it is, and any other imported.
+Imported loadOrImport(const std::filesystem::path& path, const Catalog& catalog);
 
 } // namespace railyard

@@ -10,4 +10,10 @@ Survey readIbnetdiscover(std::string_view text, const Catalog& catalog);
 bool looksLikeCableList(std::string_view text);
 Survey readCableList(std::string_view text, const Catalog& catalog);
 
+bool looksLikeDot(std::string_view text);
+Survey readDot(std::string_view text, const Catalog& catalog);
+
+bool looksLikeContainerlab(std::string_view text);
+Survey readContainerlab(std::string_view text, const Catalog& catalog);
+
 } // namespace railyard

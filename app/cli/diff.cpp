@@ -1,0 +1,67 @@
+// railyard-cli diff: how the wiring that was built differs from the plan.
+#include "app/cli/catalog_input.h"
+#include "app/cli/commands.h"
+#include "app/cli/output.h"
+#include "core/analysis/wiring_diff.h"
+#include "core/io/import/import.h"
+
+#include <CLI/App.hpp>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace railyard::cli {
+namespace {
+
+Json jsonOf(const WiringDiff& diff) {
+    Json list = Json::array();
+    for (const Difference& own : diff.differences) {
+        Json entry = {{"change", mismatches.of(own.change)}};
+        const auto addSide = [&](const std::string& side, const std::string& text, Bandwidth speed) {
+            entry[side] = text.empty() ? Json() : Json(text);
+            entry[side + "_gbps"] =
+                text.empty() || own.change <= Mismatch::ExtraDevice ? Json() : jsonNumber(speed.gbps());
+        };
+        addSide("planned", own.planned, own.plannedSpeed);
+        addSide("built", own.built, own.builtSpeed);
+        list.push_back(std::move(entry));
+    }
+    return {{"differences", list}, {"same_links", diff.sameLinks}, {"notes", diff.notes}};
+}
+
+} // namespace
+
+void addDiffCommand(CLI::App& app, ExitStatus& status) {
+    struct Arguments {
+        std::string planned;
+        std::string built;
+        CatalogInput catalog;
+        bool json = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("diff", "List the links that are missing, extra, moved or slow");
+    command.add_option("planned", arguments->planned, "A design, or any file that import reads")
+        ->required()
+        ->type_name("FILE");
+    command.add_option("built", arguments->built, "The same")->required()->type_name("FILE");
+    arguments->catalog.addTo(command);
+    command.add_flag("--json", arguments->json, "Print JSON");
+    command.callback([arguments, &status] {
+        const Catalog catalog = arguments->catalog.load();
+        const Imported planned = loadOrImport(arguments->planned, catalog);
+        const Imported built = loadOrImport(arguments->built, catalog);
+        WiringDiff diff = diffWiring(compileFabric(planned.design), compileFabric(built.design));
+        for (const Imported* side : {&planned, &built}) {
+            diff.notes.insert(diff.notes.end(), side->notes.begin(), side->notes.end());
+        }
+        printNotes(diff.notes);
+        if (arguments->json) {
+            printJson(jsonOf(diff));
+        } else {
+            fmt::print("{}\n{}", diff.summary(), diff.differences.empty() ? "" : "\n");
+            printTable(diff.differences.empty() ? Table() : diff.table());
+        }
+        status = diff.differences.empty() ? Done : DesignHasErrors;
+    });
+}
+
+} // namespace railyard::cli

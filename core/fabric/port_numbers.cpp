@@ -1,0 +1,63 @@
+#include "core/fabric/port_numbers.h"
+
+#include "core/base/limits.h"
+#include "core/model/ports.h"
+
+namespace railyard {
+namespace {
+
+std::optional<int> numberIn(std::string_view text) {
+    const double number = toNumber(text).value_or(0);
+    const bool fits =
+        number >= 1 && number <= limits::portsPerDevice && std::to_string(static_cast<int>(number)) == text;
+    return fits ? std::optional(static_cast<int>(number)) : std::nullopt;
+}
+
+int numberOnServer(const Fabric& fabric, Arc arc, const std::vector<Fitting>& fittings) {
+    const std::string_view name = portNameOf(fabric, arc);
+    const std::size_t stem = fittings[fabric.slotOf(arc)].port.size() + 1;
+    const int further = numberIn(name.substr(std::min(stem, name.size()))).value_or(1) - 1;
+    return fabric.slotOf(arc) + 1 + further * static_cast<int>(fittings.size());
+}
+
+} // namespace
+
+const std::string& portNameOf(const Fabric& fabric, Arc arc) {
+    const Link& link = fabric.design->link(fabric.links[linkOf(arc)].id);
+    return arc % 2 == 0 ? link.a.port : link.z.port;
+}
+
+std::vector<int> numberPorts(const Fabric& fabric) {
+    std::vector<int> numbers(2 * fabric.links.size());
+    std::vector<std::vector<Arc>> leaving(fabric.nodes.size());
+    for (Arc arc = 0; arc < std::ssize(numbers); ++arc) {
+        leaving[fabric.from(arc)].push_back(arc);
+    }
+    for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
+        const DeviceId id = fabric.nodes[node].id;
+        const std::vector<Arc>& arcs = leaving[node];
+        if (fabric.nodes[node].isServer()) {
+            const std::vector<Fitting> fittings = fittingsOf(*fabric.design, id);
+            for (const Arc arc : arcs) {
+                numbers[arc] = numberOnServer(fabric, arc, fittings);
+            }
+            continue;
+        }
+        const bool areNumbers =
+            std::ranges::all_of(arcs, [&](Arc arc) { return numberIn(portNameOf(fabric, arc)).has_value(); });
+        std::map<std::string, int> places;
+        for (const PortUse& port : listPorts(*fabric.design, id)) {
+            // A plain switch's free ports are named otherwise than those that were imported.
+            if (port.link || !fabric.nodes[node].part->plain) {
+                places.emplace(port.name, static_cast<int>(places.size()) + 1);
+            }
+        }
+        for (const Arc arc : arcs) {
+            const std::string& name = portNameOf(fabric, arc);
+            numbers[arc] = areNumbers ? numberIn(name).value_or(0) : places.at(name);
+        }
+    }
+    return numbers;
+}
+
+} // namespace railyard

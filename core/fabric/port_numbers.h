@@ -1,0 +1,18 @@
+// Ports as a device's own software counts them, whatever the design calls them.
+#pragma once
+
+#include "core/fabric/fabric.h"
+
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+/// By arc, the number of the port that it leaves by. A switch counts from 1 in the order of its ports, free ones
+/// included, unless they are all named by numbers. A server counts its NICs' first ports from 1, then their second
+/// ones.
+std::vector<int> numberPorts(const Fabric& fabric);
+/// The name of that port in the design.
+const std::string& portNameOf(const Fabric& fabric, Arc arc);
+
+} // namespace railyard

@@ -1,0 +1,60 @@
+#include "core/io/export/host_names.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace railyard {
+namespace {
+
+constexpr std::size_t longest = 40;
+
+bool isLetterOrDigit(char letter) {
+    return letter > 0 && std::isalnum(letter) != 0;
+}
+
+bool isHostName(const std::string& name) {
+    return name.size() <= longest && isLetterOrDigit(name.front()) && std::ranges::all_of(name, [](char letter) {
+               return isLetterOrDigit(letter) || letter == '-' || letter == '_' || letter == '.';
+           });
+}
+
+std::string stemOf(const std::string& name) {
+    std::string stem;
+    for (const char letter : name) {
+        if (isLetterOrDigit(letter) || (!stem.empty() && stem.back() != '-')) {
+            stem += isLetterOrDigit(letter) ? letter : '-';
+        }
+    }
+    stem = stem.substr(0, longest - 8);
+    return stem.empty() ? "node" : stem.substr(0, stem.find_last_not_of('-') + 1);
+}
+
+} // namespace
+
+std::vector<std::string> hostNamesOf(const Fabric& fabric) {
+    std::vector<std::string> names(fabric.nodes.size());
+    std::set<std::string> taken;
+    for (NodeIndex node = 0; node < std::ssize(names); ++node) {
+        if (isHostName(fabric.nameOf(node))) {
+            names[node] = fabric.nameOf(node);
+            taken.insert(lowercased(names[node]));
+        }
+    }
+    std::map<std::string, int> repeats;
+    for (NodeIndex node = 0; node < std::ssize(names); ++node) {
+        if (names[node].empty()) {
+            const std::string stem = stemOf(fabric.nameOf(node));
+            for (names[node] = stem; !taken.insert(lowercased(names[node])).second;) {
+                names[node] = fmt::format("{}-{}", stem, ++repeats[stem] + 1);
+            }
+        }
+    }
+    return names;
+}
+
+std::string typeIdOf(const Part& part) {
+    return part.plain ? partKinds.of(part.kind) : part.id;
+}
+
+} // namespace railyard

@@ -1,0 +1,105 @@
+// Topologies for emulators: NVIDIA Air's DOT, and containerlab.
+#include "core/fabric/port_numbers.h"
+#include "core/io/export/host_names.h"
+#include "core/io/export/writers.h"
+#include "core/io/lab_labels.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace railyard {
+namespace {
+
+/// A fabric in an emulator's terms.
+class Lab {
+public:
+    explicit Lab(const Fabric& fabric) : fabric_(fabric), names_(hostNamesOf(fabric)), numbers_(numberPorts(fabric)) {}
+
+    const std::string& nameOf(NodeIndex node) const { return names_[node]; }
+
+    /// eth0 is the emulator's own.
+    std::string interfaceOf(Arc arc) const {
+        return fmt::format("{}{}", fabric_.nodes[fabric_.from(arc)].isSwitch() ? "swp" : "eth", numbers_[arc]);
+    }
+
+    const char* functionOf(NodeIndex node) const {
+        int tier = 1;
+        for (const Network& network : fabric_.networks) {
+            tier = std::max(tier, network.structure.tier[node]);
+        }
+        return fabric_.nodes[node].isSwitch() ? std::array{"leaf", "spine", "superspine"}[std::min(tier, 3) - 1]
+                                              : "host";
+    }
+
+    LabLabels labelsOfNode(NodeIndex node) const {
+        const Device& device = fabric_.design->device(fabric_.nodes[node].id);
+        LabLabels own = {{labels::type, typeIdOf(*fabric_.nodes[node].part)}};
+        if (device.name != names_[node]) {
+            own[labels::name] = device.name;
+        }
+        if (device.mtu != 0) {
+            own[labels::mtu] = std::to_string(device.mtu);
+        }
+        return own;
+    }
+
+    LabLabels labelsOfLink(LinkIndex index) const {
+        const Link& link = fabric_.design->link(fabric_.links[index].id);
+        return {{labels::aPort, link.a.port},
+                {labels::zPort, link.z.port},
+                {labels::gbps, fmt::format("{}", link.speed.gbps())},
+                {labels::network, networkRoles.of(link.network)},
+                {labels::protocol, protocols.of(fabric_.links[index].protocol)}};
+    }
+
+private:
+    const Fabric& fabric_;
+    std::vector<std::string> names_;
+    std::vector<int> numbers_;
+};
+
+std::string spelt(const LabLabels& all, const char* equals, const char* between) {
+    std::string text;
+    for (const auto& [key, value] : all) {
+        text += fmt::format(R"({}{}{}"{}")", text.empty() ? "" : between, key, equals, encodeLabel(value));
+    }
+    return text;
+}
+
+} // namespace
+
+void writeDot(std::ostream& out, const Fabric& fabric) {
+    const Lab lab(fabric);
+    out << "graph \"railyard\" {\n";
+    for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
+        out << fmt::format("  \"{}\" [function=\"{}\" os=\"{}\" cpu=\"2\" memory=\"2048\" storage=\"10\" {}]\n",
+                           lab.nameOf(node), lab.functionOf(node),
+                           fabric.nodes[node].isSwitch() ? "cumulus-vx-5.10.1" : "generic/ubuntu2204",
+                           spelt(lab.labelsOfNode(node), "=", " "));
+    }
+    for (Arc arc = 0; linkOf(arc) < std::ssize(fabric.links); arc += 2) {
+        out << fmt::format("  \"{}\":\"{}\" -- \"{}\":\"{}\" [{}]\n", lab.nameOf(fabric.from(arc)),
+                           lab.interfaceOf(arc), lab.nameOf(fabric.to(arc)), lab.interfaceOf(reversed(arc)),
+                           spelt(lab.labelsOfLink(linkOf(arc)), "=", " "));
+    }
+    out << "}\n";
+}
+
+void writeContainerlab(std::ostream& out, const Fabric& fabric) {
+    const Lab lab(fabric);
+    out << "name: railyard\ntopology:\n  nodes:" << (fabric.nodes.empty() ? " {}\n" : "\n");
+    for (NodeIndex node = 0; node < std::ssize(fabric.nodes); ++node) {
+        out << fmt::format("    \"{}\":\n      kind: linux\n      image: {}\n      group: {}\n      labels: {{{}}}\n",
+                           lab.nameOf(node), fabric.nodes[node].isSwitch() ? "frrouting/frr" : "debian:12",
+                           lab.functionOf(node), spelt(lab.labelsOfNode(node), ": ", ", "));
+    }
+    out << (fabric.links.empty() ? "" : "  links:\n");
+    for (Arc arc = 0; linkOf(arc) < std::ssize(fabric.links); arc += 2) {
+        out << fmt::format("    - endpoints: [\"{}:{}\", \"{}:{}\"]\n      labels: {{{}}}\n",
+                           lab.nameOf(fabric.from(arc)), lab.interfaceOf(arc), lab.nameOf(fabric.to(arc)),
+                           lab.interfaceOf(reversed(arc)), spelt(lab.labelsOfLink(linkOf(arc)), ": ", ", "));
+    }
+}
+
+} // namespace railyard

@@ -1,0 +1,140 @@
+// Slurm's topology.conf: a hierarchy for the scheduler, in which the leaves of a unit are one switch.
+#include "core/base/error.h"
+#include "core/io/export/host_names.h"
+#include "core/io/export/writers.h"
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace railyard {
+namespace {
+
+struct Numbered {
+    std::string stem;
+    std::string digits;
+};
+
+Numbered split(const std::string& name) {
+    const std::size_t first = name.find_last_not_of("0123456789") + 1;
+    return name.size() - first > 9 ? Numbered{name} : Numbered{name.substr(0, first), name.substr(first)};
+}
+
+bool follows(const Numbered& next, const Numbered& last) {
+    return next.stem == last.stem && !last.digits.empty() &&
+           next.digits == fmt::format("{:0{}}", std::stoi(last.digits) + 1, last.digits.size());
+}
+
+/// "gpu[01-08],login".
+std::string hostListOf(std::vector<std::string> names) {
+    std::ranges::sort(names, naturalLess);
+    std::vector<std::string> runs;
+    for (std::size_t first = 0, last = 0; first < names.size(); first = ++last) {
+        while (last + 1 < names.size() && follows(split(names[last + 1]), split(names[last]))) {
+            ++last;
+        }
+        const Numbered from = split(names[first]);
+        runs.push_back(first == last ? names[first]
+                                     : fmt::format("{}[{}-{}]", from.stem, from.digits, split(names[last]).digits));
+    }
+    return fmt::format("{}", fmt::join(runs, ","));
+}
+
+void writeHeading(std::ostream& out, const Fabric& fabric, const std::vector<std::string>& names, const char* plugin) {
+    out << "# For TopologyPlugin=topology/" << plugin << "\n";
+    for (NodeIndex node = 0; node < std::ssize(names); ++node) {
+        if (fabric.nodes[node].gpus() > 0 && names[node] != fabric.nameOf(node)) {
+            out << fmt::format("# {} is '{}' in the design\n", names[node], fabric.nameOf(node));
+        }
+    }
+}
+
+/// For each node, one that stands for all that it reaches through switches alone.
+std::vector<int> islandsOf(const Fabric& fabric) {
+    boost::disjoint_sets_with_storage<> sets(fabric.nodes.size());
+    for (const LinkIndex link : fabric.gpuNetwork().links) {
+        if (const auto [a, z] = fabric.links[link].ends; fabric.nodes[a].isSwitch() && fabric.nodes[z].isSwitch()) {
+            sets.union_set(a, z);
+        }
+    }
+    std::vector<int> islands(fabric.nodes.size());
+    for (NodeIndex node = 0; node < std::ssize(islands); ++node) {
+        islands[node] = sets.find_set(node);
+    }
+    return islands;
+}
+
+} // namespace
+
+void writeSlurmTree(std::ostream& out, const Fabric& fabric) {
+    const std::vector<Unit>& units = fabric.gpuNetwork().structure.units;
+    const std::vector<std::string> names = hostNamesOf(fabric);
+    const std::vector<int> islands = islandsOf(fabric);
+    writeHeading(out, fabric, names, "tree");
+    std::map<int, std::map<int, std::vector<std::string>>> byIslandAndPod;
+    for (int index = 0; index < std::ssize(units); ++index) {
+        const Unit& unit = units[index];
+        std::vector<std::string> hosts;
+        for (const NodeIndex server : unit.servers) {
+            if (fabric.nodes[server].gpus() > 0) {
+                hosts.push_back(names[server]);
+            }
+        }
+        if (!hosts.empty() && unit.leaves.empty()) {
+            out << "# On no switch: " << hostListOf(hosts) << "\n";
+        } else if (!hosts.empty()) {
+            out << fmt::format("SwitchName=unit{} Nodes={}\n", index + 1, hostListOf(hosts));
+            const NodeIndex leaf = std::ranges::min(unit.leaves, {}, [&](NodeIndex own) { return islands[own]; });
+            byIslandAndPod[islands[leaf]][unit.pod].push_back(fmt::format("unit{}", index + 1));
+        }
+    }
+    if (byIslandAndPod.empty()) {
+        fail("Slurm's tree needs GPU servers under switches, and the design has none");
+    }
+    // A level with one child tells the scheduler nothing.
+    const auto join = [&](const std::vector<std::string>& children, const char* level, int& count) {
+        if (children.size() == 1) {
+            return children.front();
+        }
+        std::string name = fmt::format("{}{}", level, ++count);
+        out << fmt::format("SwitchName={} Switches={}\n", name, hostListOf(children));
+        return name;
+    };
+    int pods = 0;
+    int cores = 0;
+    for (const auto& [island, byPod] : byIslandAndPod) {
+        std::vector<std::string> children;
+        for (const auto& [pod, own] : byPod) {
+            children.push_back(join(own, "pod", pods));
+        }
+        join(children, "core", cores);
+    }
+}
+
+void writeSlurm(std::ostream& out, const Fabric& fabric) {
+    const std::vector<std::string> names = hostNamesOf(fabric);
+    std::map<int, std::vector<std::string>> byDomain;
+    for (NodeIndex node = 0; node < std::ssize(names); ++node) {
+        if (fabric.nodes[node].gpus() > 0) {
+            byDomain[fabric.design->device(fabric.nodes[node].id).domain].push_back(names[node]);
+        }
+    }
+    const auto lone = byDomain.extract(0);
+    if (byDomain.empty()) {
+        writeSlurmTree(out, fabric);
+        return;
+    }
+    writeHeading(out, fabric, names, "block");
+    if (!lone.empty()) {
+        out << "# In no NVLink domain: " << hostListOf(lone.mapped()) << "\n";
+    }
+    std::size_t smallest = names.size();
+    for (const auto& [domain, hosts] : byDomain) {
+        out << fmt::format("BlockName=block{} Nodes={}\n", domain, hostListOf(hosts));
+        smallest = std::min(smallest, hosts.size());
+    }
+    out << fmt::format("BlockSizes={}\n", smallest);
+}
+
+} // namespace railyard

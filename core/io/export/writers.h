@@ -1,0 +1,24 @@
+// A writer for each of other tools' formats. They write the wiring as planned, whatever has failed.
+#pragma once
+
+#include "core/fabric/fabric.h"
+
+#include <iosfwd>
+#include <ostream>
+
+namespace railyard {
+
+void writeGraphMl(std::ostream& out, const Fabric& fabric);
+/// As NVIDIA Air takes it.
+void writeDot(std::ostream& out, const Fabric& fabric);
+void writeContainerlab(std::ostream& out, const Fabric& fabric);
+
+// These hold only the GPU network.
+
+void writeIbsim(std::ostream& out, const Fabric& fabric);
+void writeSimAi(std::ostream& out, const Fabric& fabric);
+/// Blocks if NVLink domains span servers, and otherwise the tree.
+void writeSlurm(std::ostream& out, const Fabric& fabric);
+void writeSlurmTree(std::ostream& out, const Fabric& fabric);
+
+} // namespace railyard

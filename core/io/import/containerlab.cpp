@@ -1,0 +1,113 @@
+// Reads the nodes and links of a containerlab topology, and nothing that it would run or mount.
+#include "core/base/error.h"
+#include "core/io/import/lab_survey.h"
+#include "core/io/import/readers.h"
+
+#include <yaml-cpp/yaml.h>
+
+#include <set>
+
+namespace railyard {
+namespace {
+
+/// Null where `map` is no map, or lacks the key.
+YAML::Node entryOf(const YAML::Node& map, const std::string& key) {
+    if (!map.IsMap()) {
+        return {};
+    }
+    const YAML::Node merged = map["<<"];
+    const YAML::Node found = map[key].IsDefined() || !merged.IsDefined() || !merged.IsMap() ? map[key] : merged[key];
+    return found.IsDefined() ? found : YAML::Node();
+}
+
+std::string textOf(const YAML::Node& map, const std::string& key) {
+    return entryOf(map, key).Scalar();
+}
+
+LabLabels labelsOf(const YAML::Node& owner) {
+    const YAML::Node all = entryOf(owner, "labels");
+    LabLabels own;
+    for (const char* key : {labels::name, labels::type, labels::mtu, labels::aPort, labels::zPort, labels::gbps,
+                            labels::network, labels::protocol}) {
+        if (const YAML::Node value = entryOf(all, key); value.IsScalar()) {
+            own[key] = value.Scalar();
+        }
+    }
+    return own;
+}
+
+/// A linux node may be anything, so it is left to be guessed.
+std::optional<PartKind> kindOf(const YAML::Node& node, const YAML::Node& topology) {
+    const YAML::Node group = entryOf(entryOf(topology, "groups"), textOf(node, "group"));
+    for (const YAML::Node& level : {node, group, entryOf(topology, "defaults")}) {
+        if (const std::string kind = textOf(level, "kind"); !kind.empty()) {
+            return kind == "linux" || kind == "generic_vm" || kind == "ext-container" ? std::nullopt
+                                                                                      : std::optional(PartKind::Switch);
+        }
+    }
+    return std::nullopt;
+}
+
+LabSurvey::End endOf(const YAML::Node& end) {
+    const std::string& text = end.Scalar();
+    const std::size_t colon = text.find(':');
+    LabSurvey::End found = colon != std::string::npos ? LabSurvey::End{text.substr(0, colon), text.substr(colon + 1)}
+                                                      : LabSurvey::End{textOf(end, "node"), textOf(end, "interface")};
+    if (found.node.empty() || found.port.empty()) {
+        fail("line {}: an endpoint is \"node:interface\", or a map of the two", end.Mark().line + 1);
+    }
+    return found;
+}
+
+Survey surveyOf(const YAML::Node& topology, const Catalog& catalog) {
+    const YAML::Node nodes = entryOf(topology, "nodes");
+    const YAML::Node links = entryOf(topology, "links");
+    if (!nodes.IsMap() || !links.IsSequence()) {
+        fail("a containerlab file needs a map topology.nodes and a list topology.links");
+    }
+    LabSurvey survey(catalog);
+    std::set<std::string> beyond = {"host", "macvlan", "mgmt-net"};
+    for (const auto& entry : nodes) {
+        survey.declare(entry.first.Scalar(), {kindOf(entry.second, topology), labelsOf(entry.second)});
+        beyond.erase(entry.first.Scalar());
+    }
+    int outer = 0;
+    for (const auto& entry : links) {
+        const YAML::Node& link = entry;
+        const YAML::Node ends = entryOf(link, "endpoints");
+        if (entryOf(link, "endpoint").IsMap()) {
+            ++outer;
+            continue;
+        }
+        if (!ends.IsSequence() || ends.size() != 2) {
+            fail("line {}: a link has two endpoints", link.Mark().line + 1);
+        }
+        const LabSurvey::End a = endOf(ends[0]);
+        const LabSurvey::End z = endOf(ends[1]);
+        if (beyond.contains(a.node) || beyond.contains(z.node)) {
+            ++outer;
+        } else {
+            survey.link(a, z, labelsOf(link));
+        }
+    }
+    if (outer > 0) {
+        survey.note(fmt::format("{} out of the lab, and left out.", counted(outer, "link leads", "links lead")));
+    }
+    return survey.finish();
+}
+
+} // namespace
+
+bool looksLikeContainerlab(std::string_view text) {
+    return text.starts_with("topology:") || text.find("\ntopology:") != std::string_view::npos;
+}
+
+Survey readContainerlab(std::string_view text, const Catalog& catalog) {
+    try {
+        return surveyOf(entryOf(YAML::Load(std::string(text)), "topology"), catalog);
+    } catch (const YAML::Exception& error) {
+        fail("line {}: this is not valid YAML ({})", error.mark.line + 1, excerpt(error.msg));
+    }
+}
+
+} // namespace railyard

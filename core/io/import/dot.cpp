@@ -1,0 +1,142 @@
+// Reads Graphviz's DOT, as NVIDIA Air and PTM use it: "leaf01":"swp1" -- "spine01":"swp1".
+#include "core/base/error.h"
+#include "core/io/import/lab_survey.h"
+#include "core/io/import/readers.h"
+
+#include <boost/graph/graphviz.hpp>
+
+#include <set>
+
+namespace railyard {
+namespace {
+
+namespace dot = boost::read_graphviz_detail;
+
+constexpr int mostDepth = 32;
+
+/// Where the comment or quoted text that starts at `at` ends; `at` itself if there is none.
+std::size_t endOfAside(std::string_view text, std::size_t at) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with('#') || rest.starts_with("//")) {
+        return std::min(text.find_first_of("\r\n", at), text.size());
+    }
+    if (rest.starts_with("/*")) {
+        return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
+    }
+    if (rest.starts_with('"')) {
+        for (++at; at < text.size() && text[at] != '"';) {
+            at += text[at] == '\\' ? 2 : 1;
+        }
+        return std::min(at + 1, text.size());
+    }
+    return at;
+}
+
+/// Boost's parser knows # only at the start of a line, and has no limit on nesting or on edges between subgraphs.
+std::string withoutComments(std::string_view text) {
+    std::string kept;
+    int depth = 0;
+    char last = ' ';
+    for (std::size_t at = 0; at < text.size();) {
+        const char letter = text[at];
+        const std::size_t end = std::max(endOfAside(text, at), at + 1);
+        const bool isComment = letter == '#' || (letter == '/' && end > at + 1);
+        kept += isComment ? " " : text.substr(at, end - at);
+        depth += (letter == '{' ? 1 : 0) - (letter == '}' ? 1 : 0);
+        if (depth > mostDepth || (last == '}' && letter == '-')) {
+            fail("{}; list the links one by one",
+                 depth > mostDepth ? "its subgraphs nest too deep" : "an edge starts at a subgraph");
+        }
+        last = isComment || std::isspace(static_cast<unsigned char>(letter)) != 0 ? last : letter;
+        at = end;
+    }
+    return kept;
+}
+
+/// From "graph" or "digraph" on, or nothing. A strict graph is read as any other, to keep its parallel cables.
+std::string_view graphIn(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string word = lowercased(text.substr(at, 7));
+        if (word.starts_with("graph") || word == "digraph") {
+            return text.find('{', at) < at + 1000 ? text.substr(at) : std::string_view();
+        }
+        const bool isBlank = std::isspace(static_cast<unsigned char>(text[at])) != 0;
+        const std::size_t next = word.starts_with("strict") ? at + 6 : (isBlank ? at + 1 : endOfAside(text, at));
+        if (next == at || text[at] == '"') {
+            break;
+        }
+        at = next;
+    }
+    return {};
+}
+
+std::optional<PartKind> kindOf(const std::string& function) {
+    static const std::set<std::string> switches = {"leaf", "spine",  "superspine", "core",      "tor",
+                                                   "exit", "border", "switch",     "oob-switch"};
+    static const std::set<std::string> servers = {"host", "server", "oob-server"};
+    if (switches.contains(function) || servers.contains(function)) {
+        return switches.contains(function) ? PartKind::Switch : PartKind::Server;
+    }
+    return std::nullopt;
+}
+
+dot::parser_result parse(std::string_view text) {
+    const std::string_view graph = graphIn(text);
+    if (graph.empty()) {
+        fail("this is not DOT, which opens with 'graph NAME {{'");
+    }
+    const std::string plain = withoutComments(graph);
+    dot::parser_result parsed{};
+    try {
+        dot::parse_graphviz_from_string(plain, parsed, graph[0] == 'd' || graph[0] == 'D');
+    } catch (const std::exception& error) {
+        fail("this is not valid DOT: {}", excerpt(error.what()));
+    }
+    return parsed;
+}
+
+} // namespace
+
+bool looksLikeDot(std::string_view text) {
+    return !graphIn(text).empty();
+}
+
+Survey readDot(std::string_view text, const Catalog& catalog) {
+    const dot::parser_result parsed = parse(text);
+    LabSurvey survey(catalog);
+    const auto functionOf = [&](const std::string& name) {
+        const dot::properties& own = parsed.nodes.at(name);
+        return lowercased(labelOr(own, "function", labelOr(own, "role")));
+    };
+    for (const auto& [name, attributes] : parsed.nodes) {
+        if (functionOf(name) != "fake") {
+            survey.declare(name, {kindOf(functionOf(name)), attributes});
+        }
+    }
+    std::map<std::string, int> unnamedPorts;
+    const auto endOf = [&](const dot::node_and_port& end) -> LabSurvey::End {
+        if (end.location.empty() && end.name.find(':') != std::string::npos) {
+            fail(R"('{}' may be a node or a node and its port; quote the two apart, as "leaf01":"swp1")",
+                 excerpt(end.name));
+        }
+        return {end.name,
+                end.location.empty() ? fmt::format("link{}", ++unnamedPorts[end.name]) : end.location.front()};
+    };
+    int fakes = 0;
+    for (const dot::edge_info& edge : parsed.edges) {
+        if (functionOf(edge.source.name) == "fake" || functionOf(edge.target.name) == "fake") {
+            ++fakes;
+        } else {
+            survey.link(endOf(edge.source), endOf(edge.target), edge.props);
+        }
+    }
+    if (fakes > 0) {
+        survey.note(fmt::format("{} to a fake device, and left out.", counted(fakes, "link goes", "links go")));
+    }
+    if (!unnamedPorts.empty()) {
+        survey.note(fmt::format("Ports without a name are numbered, on {}.", counted(unnamedPorts.size(), "device")));
+    }
+    return survey.finish();
+}
+
+} // namespace railyard

@@ -1,0 +1,106 @@
+// Hands exports to the programs that they are for. A test is skipped where its program is not installed.
+#include "core/analysis/wiring_diff.h"
+#include "core/io/export/writers.h"
+#include "core/io/files.h"
+#include "core/io/import/import.h"
+#include "tests/support/fabrics.h"
+
+#include <QProcess>
+#include <QTemporaryDir>
+
+using namespace railyard;
+using namespace railyard::test;
+
+class ConsumersTest : public QObject {
+    Q_OBJECT
+
+    /// What a script prints in the folder; nothing if it fails.
+    QString shell(const QString& script) {
+        QProcess process;
+        process.setWorkingDirectory(folder_.path());
+        process.start("sh", {"-ec", "PATH=/usr/bin:/usr/sbin:$PATH\n" + script});
+        return process.waitForFinished(120'000) && process.exitCode() == 0 ? process.readAllStandardOutput().trimmed()
+                                                                           : QByteArray();
+    }
+
+    bool lacks(const QString& probe) { return shell(probe + "\necho found").isEmpty(); }
+
+    void save(const char* name, void (*write)(std::ostream&, const Fabric&), const Design& design) {
+        writeFileAtomically(folder_.filePath(name).toStdString(),
+                            [&](std::ostream& out) { write(out, compileFabric(design)); });
+    }
+
+    static Design oddlyNamed() {
+        Design design = railDesign(64);
+        Device device = design.device(idOf(design, "gpu07"));
+        device.name = R"(<b> & "Zürich", #7)";
+        design.put(device);
+        return design;
+    }
+
+    QTemporaryDir folder_;
+
+private Q_SLOTS:
+    void graphvizCountsEveryParallelLink() {
+        if (lacks("command -v gc")) {
+            QSKIP("Graphviz is not installed");
+        }
+        save("fabric.dot", writeDot, oddlyNamed());
+        QCOMPARE(shell("gc -n -e fabric.dot").simplified().section(' ', 0, 1), "88 1024");
+    }
+
+    void networkxFindsTheNamesAndTheBandwidth() {
+        if (lacks("python3 -c 'import networkx'")) {
+            QSKIP("networkx is not installed");
+        }
+        save("fabric.graphml", writeGraphMl, oddlyNamed());
+        QCOMPARE(shell("PYTHONUTF8=1 python3 -c \"import networkx; g = networkx.read_graphml('fabric.graphml')\n"
+                       "print(len(g), g.size(), int(g.size('gbps')), g.nodes['n6']['label'])\""),
+                 R"(88 1024 409600 <b> & "Zürich", #7)");
+    }
+
+    void aYamlReaderFindsEachLinuxInterfaceOnce() {
+        if (lacks("python3 -c 'import yaml'")) {
+            QSKIP("PyYAML is not installed");
+        }
+        save("fabric.clab.yml", writeContainerlab, oddlyNamed());
+        QCOMPARE(
+            shell("python3 -c \"import re, yaml; t = yaml.safe_load(open('fabric.clab.yml'))['topology']\n"
+                  "ends = {tuple(e.split(':')) for l in t['links'] for e in l['endpoints']}\n"
+                  "print(sum(n in t['nodes'] and bool(re.fullmatch('(eth|swp)[1-9][0-9]*', i)) for n, i in ends))\""),
+            "2048");
+    }
+
+    void clusterShellExpandsSlurmsHostLists() {
+        if (lacks("command -v nodeset")) {
+            QSKIP("ClusterShell is not installed");
+        }
+        save("topology.conf", writeSlurm, oddlyNamed());
+        QCOMPARE(shell("sed -n 's/.* Nodes=//p' topology.conf | while read -r list; do nodeset -c \"$list\"; done"),
+                 "32\n32");
+    }
+
+    void openSmRoutesTheFatTreeAndDiscoveryGivesItBack() {
+        if (lacks("command -v ibsim\ncommand -v opensm\ncommand -v ibnetdiscover")) {
+            QSKIP("ibsim, OpenSM or ibnetdiscover is not installed");
+        }
+        // ibsim knows speeds up to HDR.
+        const Design plan = generate("leaf-spine", {.servers = 10, .server = "dgx-a100", .switchType = "qm8700"});
+        save("fabric.net", writeIbsim, plan);
+        // OpenSM falls back to another engine and still exits with 0, so only its log tells.
+        const QString dump = shell(R"(export IBSIM_SOCKNAME=railyard$$ OSM_CACHE_DIR="$PWD" OSM_TMP_DIR="$PWD"
+            stdbuf -oL ibsim -s -n fabric.net >ibsim.log 2>&1 &
+            trap "kill $!" EXIT
+            timeout 30 sh -c 'until grep -q "simulator ready" ibsim.log; do sleep 0.1; done'
+            timeout 40 ibsim-run opensm -o -R ftree -f "$PWD/opensm.log" --dump_files_dir "$PWD" >/dev/null
+            grep -q 'ftree tables configured on all switches' opensm.log
+            timeout 40 ibsim-run ibnetdiscover)");
+        QVERIFY2(!dump.isEmpty(), qPrintable(shell("tail -n 5 *.log")));
+        const Design found = importText(dump.toStdString(), {}, builtInCatalog()).design;
+        QCOMPARE(diffWiring(compileFabric(plan), compileFabric(found)).summary(),
+                 fmt::format("No differences; {} links are as planned", compileFabric(plan).links.size()));
+    }
+};
+
+QTEST_GUILESS_MAIN(ConsumersTest)
+#include "consumers_test.moc"

@@ -1,0 +1,103 @@
+#include "ui/window/diff_dialog.h"
+
+#include "core/io/import/import.h"
+#include "ui/panels/widgets.h"
+#include "ui/theme/text.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
+#include <QTableWidget>
+
+namespace railyard {
+namespace {
+
+constexpr std::size_t mostRows = 2000;
+
+} // namespace
+
+DiffDialog::DiffDialog(Document& document, const QString& path, QWidget* parent)
+    : QDialog(parent), document_(&document), summary_(makeWrappingLabel(tr("Reading…"), "strong")),
+      table_(makeTable(tr("Differences"))), caption_(makeWrappingLabel({}, "caption")) {
+    setWindowTitle(tr("This design against %1").arg(QFileInfo(path).fileName()));
+    summary_->setAccessibleName(tr("Summary of differences"));
+    table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    auto* buttons = new QDialogButtonBox;
+    QPushButton* all = buttons->addButton(tr("Show all"), QDialogButtonBox::ActionRole);
+    all->setAccessibleName(all->text());
+    buttons->addButton(tr("Close"), QDialogButtonBox::RejectRole);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(20, 20, 20, 16);
+    layout->setSpacing(10);
+    for (QWidget* row : std::initializer_list<QWidget*>{summary_, table_, caption_, buttons}) {
+        layout->addWidget(row);
+    }
+    resize(940, 320);
+    connect(all, &QPushButton::clicked, table_, &QTableWidget::selectAll);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(table_, &QTableWidget::itemSelectionChanged, this, &DiffDialog::showParts);
+    connect(&document, &Document::fabricChanged, this, &DiffDialog::compare);
+    connect(&document, &Document::replaced, this, &QDialog::reject);
+    connect(&working_, &Job::failed, this, [this](const QString& message) {
+        summary_->setText(asSentence(message));
+        setTone(*summary_, "error");
+    });
+    working_.start(
+        [path, catalog = document.catalog()](const std::stop_token& stop) {
+            const Imported imported = loadOrImport(toPath(path), *catalog);
+            return std::pair(std::make_shared<const Fabric>(compileFabric(imported.design, stop)), imported.notes);
+        },
+        [this](const std::pair<std::shared_ptr<const Fabric>, std::vector<std::string>>& read) {
+            built_ = read.first;
+            assumptions_ = toQt(read.second);
+            compare();
+        });
+}
+
+void DiffDialog::compare() {
+    if (built_ == nullptr) {
+        return;
+    }
+    working_.start([planned = document_->fabric(),
+                    built = built_](const std::stop_token&) { return diffWiring(*planned, *built); },
+                   [this](WiringDiff diff) {
+                       table_->clearSelection();
+                       summary_->setText(toQt(diff.summary()));
+                       setTone(*summary_, diff.differences.empty() ? "good" : "warning");
+                       QStringList notes = toQt(diff.notes) + assumptions_;
+                       if (diff.differences.size() > mostRows) {
+                           diff.differences.resize(mostRows);
+                           notes.append(
+                               tr("Only the first %L1 are listed; railyard-cli diff lists them all.").arg(mostRows));
+                       }
+                       if (!diff.differences.empty()) {
+                           notes.prepend(tr("Click a row to see its parts."));
+                       }
+                       caption_->setText(notes.join(' '));
+                       diff_ = std::move(diff);
+                       fillTable(*table_, diff_.table());
+                       table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+                   });
+}
+
+void DiffDialog::showParts() {
+    const Design& design = document_->design();
+    Selection parts;
+    for (const QModelIndex& row : table_->selectionModel()->selectedRows()) {
+        const Difference& own = diff_.differences.at(row.row());
+        if (own.link && design.links().find(*own.link) != nullptr) {
+            parts.links.insert(*own.link);
+        }
+        std::ranges::copy_if(own.devices, std::inserter(parts.devices, parts.devices.end()),
+                             [&](DeviceId id) { return design.devices().find(id) != nullptr; });
+    }
+    if (!parts.links.empty() || !parts.devices.empty()) {
+        document_->select(parts);
+        Q_EMIT differencesShown();
+    }
+}
+
+} // namespace railyard
