@@ -13,12 +13,6 @@ bool isLetterOrDigit(char letter) {
     return letter > 0 && std::isalnum(letter) != 0;
 }
 
-bool isHostName(const std::string& name) {
-    return name.size() <= longest && isLetterOrDigit(name.front()) && std::ranges::all_of(name, [](char letter) {
-               return isLetterOrDigit(letter) || letter == '-' || letter == '_' || letter == '.';
-           });
-}
-
 std::string stemOf(const std::string& name) {
     std::string stem;
     for (const char letter : name) {
@@ -31,6 +25,12 @@ std::string stemOf(const std::string& name) {
 }
 
 } // namespace
+
+bool isHostName(const std::string& name) {
+    return name.size() <= longest && isLetterOrDigit(name.front()) && std::ranges::all_of(name, [](char letter) {
+               return isLetterOrDigit(letter) || letter == '-' || letter == '_' || letter == '.';
+           });
+}
 
 std::vector<std::string> hostNamesOf(const Fabric& fabric) {
     std::vector<std::string> names(fabric.nodes.size());

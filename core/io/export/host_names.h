@@ -8,8 +8,9 @@
 
 namespace railyard {
 
-/// By node: ASCII letters, digits and hyphens, at most 40 of them, and unique whatever the letter case. A name that is
-/// so already, or has only dots and underscores besides, is kept.
+/// At most 40 ASCII letters, digits, hyphens, dots and underscores.
+bool isHostName(const std::string& name);
+/// By node: its own name if that is a host name, or else one like it. All are unique whatever the letter case.
 std::vector<std::string> hostNamesOf(const Fabric& fabric);
 /// As a cable list gives it: a catalogue id, or the kind of a plain part.
 std::string typeIdOf(const Part& part);

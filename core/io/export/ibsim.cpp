@@ -1,4 +1,4 @@
-// A net file for ibsim. Each linked port of a server is an adapter of its own, named "HOST mlx5_N".
+// A net file for ibsim. Each linked port of a server is an adapter of its own, named "HOST PORT".
 #include "core/base/error.h"
 #include "core/fabric/port_numbers.h"
 #include "core/io/export/host_names.h"
@@ -24,6 +24,11 @@ std::string widthAndRateOf(Bandwidth speed) {
     return {};
 }
 
+/// With the host's name, it must fit in the 64 characters of an id.
+std::string adapterOf(const std::string& port, int number) {
+    return port.size() <= 20 && isHostName(port) ? port : fmt::format("port{}", number);
+}
+
 } // namespace
 
 void writeIbsim(std::ostream& out, const Fabric& fabric) {
@@ -35,7 +40,7 @@ void writeIbsim(std::ostream& out, const Fabric& fabric) {
     const std::vector<int> numbers = numberPorts(fabric);
     const auto atSwitch = [&](Arc arc) { return fabric.nodes[fabric.from(arc)].isSwitch(); };
     const auto idOf = [&](Arc arc) {
-        return names[fabric.from(arc)] + (atSwitch(arc) ? "" : fmt::format(" mlx5_{}", numbers[arc] - 1));
+        return names[fabric.from(arc)] + (atSwitch(arc) ? "" : " " + adapterOf(portNameOf(fabric, arc), numbers[arc]));
     };
     const auto writePort = [&](Arc arc) {
         const Arc back = reversed(arc);

@@ -3,6 +3,7 @@
 #include "core/io/import/lab_survey.h"
 #include "core/io/import/readers.h"
 
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <set>
@@ -36,16 +37,15 @@ LabLabels labelsOf(const YAML::Node& owner) {
     return own;
 }
 
-/// A linux node may be anything, so it is left to be guessed.
-std::optional<PartKind> kindOf(const YAML::Node& node, const YAML::Node& topology) {
+/// The kind of a node that runs a network's operating system. Empty for a linux node, which may be anything.
+std::string switchKindOf(const YAML::Node& node, const YAML::Node& topology) {
     const YAML::Node group = entryOf(entryOf(topology, "groups"), textOf(node, "group"));
     for (const YAML::Node& level : {node, group, entryOf(topology, "defaults")}) {
-        if (const std::string kind = textOf(level, "kind"); !kind.empty()) {
-            return kind == "linux" || kind == "generic_vm" || kind == "ext-container" ? std::nullopt
-                                                                                      : std::optional(PartKind::Switch);
+        if (const std::string kind = lowercased(textOf(level, "kind")); !kind.empty()) {
+            return kind == "linux" || kind == "generic_vm" || kind == "ext-container" ? "" : kind;
         }
     }
-    return std::nullopt;
+    return {};
 }
 
 LabSurvey::End endOf(const YAML::Node& end) {
@@ -67,9 +67,18 @@ Survey surveyOf(const YAML::Node& topology, const Catalog& catalog) {
     }
     LabSurvey survey(catalog);
     std::set<std::string> beyond = {"host", "macvlan", "mgmt-net"};
+    std::set<std::string> kinds;
     for (const auto& entry : nodes) {
-        survey.declare(entry.first.Scalar(), {kindOf(entry.second, topology), labelsOf(entry.second)});
+        const std::string kind = switchKindOf(entry.second, topology);
+        survey.declare(entry.first.Scalar(),
+                       {kind.empty() ? std::nullopt : std::optional(PartKind::Switch), labelsOf(entry.second)});
         beyond.erase(entry.first.Scalar());
+        kinds.insert(excerpt(kind));
+    }
+    kinds.erase("");
+    if (!kinds.empty()) {
+        survey.note(
+            fmt::format("Nodes of these kinds are taken for switches: {}.", listed({kinds.begin(), kinds.end()}, 8)));
     }
     int outer = 0;
     for (const auto& entry : links) {
@@ -99,12 +108,12 @@ Survey surveyOf(const YAML::Node& topology, const Catalog& catalog) {
 } // namespace
 
 bool looksLikeContainerlab(std::string_view text) {
-    return text.starts_with("topology:") || text.find("\ntopology:") != std::string_view::npos;
+    return std::ranges::any_of(splitLines(text), [](std::string_view line) { return line.starts_with("topology:"); });
 }
 
 Survey readContainerlab(std::string_view text, const Catalog& catalog) {
     try {
-        return surveyOf(entryOf(YAML::Load(std::string(text)), "topology"), catalog);
+        return surveyOf(entryOf(YAML::Load(fmt::format("{}", fmt::join(splitLines(text), "\n"))), "topology"), catalog);
     } catch (const YAML::Exception& error) {
         fail("line {}: this is not valid YAML ({})", error.mark.line + 1, excerpt(error.msg));
     }
