@@ -1,6 +1,7 @@
 #include "core/fabric/fabric.h"
 
 #include "core/base/error.h"
+#include "core/fabric/port_numbers.h"
 #include "core/fabric/structure.h"
 #include "core/model/ports.h"
 
@@ -93,8 +94,7 @@ std::vector<std::string> Fabric::namesOf(const std::vector<NodeIndex>& some) con
 }
 
 std::string Fabric::portOf(Arc arc) const {
-    const Link& link = design->link(links[linkOf(arc)].id);
-    return nameOf(from(arc)) + " " + (arc % 2 == 0 ? link.a : link.z).port;
+    return nameOf(from(arc)) + " " + portNameOf(*this, arc);
 }
 
 std::vector<NodeIndex> Fabric::gpuServers() const {

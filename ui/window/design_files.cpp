@@ -10,7 +10,6 @@
 
 #include <QCoreApplication>
 #include <QDialog>
-#include <QFile>
 #include <QFileDialog>
 #include <QFileInfo>
 #include <QMessageBox>
@@ -20,12 +19,6 @@ namespace railyard {
 namespace {
 
 constexpr const char* recentKey = "recentDesigns";
-
-bool isDesignFile(const QString& path) {
-    QFile file(path);
-    return path.endsWith(".railyard", Qt::CaseInsensitive) ||
-           (file.open(QIODevice::ReadOnly) && file.read(64).trimmed().startsWith('{'));
-}
 
 } // namespace
 
@@ -118,7 +111,7 @@ void DesignFiles::open(const QString& path) {
     folder_ = file.absolutePath();
     bringIn([path = file.absoluteFilePath(), title = file.completeBaseName(),
              catalog = document_->catalog()](const std::stop_token& stop) {
-        if (isDesignFile(path)) {
+        if (isDesignFile(toPath(path))) {
             const FileOrigin origin{path, title, FileWatch::stampOf(path)};
             return Arrival{loadDesign(toPath(path), stop), origin};
         }

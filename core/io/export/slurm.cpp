@@ -3,7 +3,6 @@
 #include "core/io/export/host_names.h"
 #include "core/io/export/writers.h"
 
-#include <boost/pending/disjoint_sets.hpp>
 #include <fmt/format.h>
 
 #include <ostream>
@@ -50,29 +49,14 @@ void writeHeading(std::ostream& out, const Fabric& fabric, const std::vector<std
     }
 }
 
-/// For each node, one that stands for all that it reaches through switches alone.
-std::vector<int> islandsOf(const Fabric& fabric) {
-    boost::disjoint_sets_with_storage<> sets(fabric.nodes.size());
-    for (const LinkIndex link : fabric.gpuNetwork().links) {
-        if (const auto [a, z] = fabric.links[link].ends; fabric.nodes[a].isSwitch() && fabric.nodes[z].isSwitch()) {
-            sets.union_set(a, z);
-        }
-    }
-    std::vector<int> islands(fabric.nodes.size());
-    for (NodeIndex node = 0; node < std::ssize(islands); ++node) {
-        islands[node] = sets.find_set(node);
-    }
-    return islands;
-}
-
 } // namespace
 
 void writeSlurmTree(std::ostream& out, const Fabric& fabric) {
     const std::vector<Unit>& units = fabric.gpuNetwork().structure.units;
     const std::vector<std::string> names = hostNamesOf(fabric);
-    const std::vector<int> islands = islandsOf(fabric);
+    const std::vector<int>& planes = fabric.gpuNetwork().structure.plane;
     writeHeading(out, fabric, names, "tree");
-    std::map<int, std::map<int, std::vector<std::string>>> byIslandAndPod;
+    std::map<int, std::map<int, std::vector<std::string>>> byPlaneAndPod;
     for (int index = 0; index < std::ssize(units); ++index) {
         const Unit& unit = units[index];
         std::vector<std::string> hosts;
@@ -85,11 +69,11 @@ void writeSlurmTree(std::ostream& out, const Fabric& fabric) {
             out << "# On no switch: " << hostListOf(hosts) << "\n";
         } else if (!hosts.empty()) {
             out << fmt::format("SwitchName=unit{} Nodes={}\n", index + 1, hostListOf(hosts));
-            const NodeIndex leaf = std::ranges::min(unit.leaves, {}, [&](NodeIndex own) { return islands[own]; });
-            byIslandAndPod[islands[leaf]][unit.pod].push_back(fmt::format("unit{}", index + 1));
+            const NodeIndex leaf = std::ranges::min(unit.leaves, {}, [&](NodeIndex own) { return planes[own]; });
+            byPlaneAndPod[planes[leaf]][unit.pod].push_back(fmt::format("unit{}", index + 1));
         }
     }
-    if (byIslandAndPod.empty()) {
+    if (byPlaneAndPod.empty()) {
         fail("Slurm's tree needs GPU servers under switches, and the design has none");
     }
     // A level with one child tells the scheduler nothing.
@@ -103,7 +87,7 @@ void writeSlurmTree(std::ostream& out, const Fabric& fabric) {
     };
     int pods = 0;
     int cores = 0;
-    for (const auto& [island, byPod] : byIslandAndPod) {
+    for (const auto& [plane, byPod] : byPlaneAndPod) {
         std::vector<std::string> children;
         for (const auto& [pod, own] : byPod) {
             children.push_back(join(own, "pod", pods));

@@ -6,6 +6,8 @@
 #include "core/io/import/ib_dump.h"
 #include "core/io/import/readers.h"
 
+#include <fstream>
+
 namespace railyard {
 
 Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog) {
@@ -47,8 +49,21 @@ Imported importFile(const std::filesystem::path& path, const ImportOptions& opti
     });
 }
 
+bool isDesignFile(const std::filesystem::path& path) {
+    if (lowercased(path.filename().string()).ends_with(".railyard")) {
+        return true;
+    }
+    // What is read from a pipe cannot be read again.
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+        return false;
+    }
+    std::string start(64, ' ');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return trimmed(start).starts_with('{');
+}
+
 Imported loadOrImport(const std::filesystem::path& path, const Catalog& catalog) {
-    if (lowercased(path.extension().string()) == ".railyard") {
+    if (isDesignFile(path)) {
         return {.design = loadDesign(path)};
     }
     return importFile(path, {}, catalog);

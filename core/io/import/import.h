@@ -10,7 +10,9 @@ namespace railyard {
 Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog);
 /// Errors begin with the path.
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options, const Catalog& catalog);
-/// A .railyard file as it is, and any other imported.
+/// By its suffix, or because it opens as JSON does.
+bool isDesignFile(const std::filesystem::path& path);
+/// A design file as it is, and any other imported.
 Imported loadOrImport(const std::filesystem::path& path, const Catalog& catalog);
 
 } // namespace railyard
