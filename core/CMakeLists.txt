@@ -12,14 +12,19 @@ find_library(METIS_LIBRARY metis REQUIRED)
 find_path(METIS_HEADERS metis.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_HEADERS csv.h REQUIRED)
+find_library(XLSX_LIBRARY xlsxwriter REQUIRED)
+find_path(XLSX_HEADERS xlsxwriter.h REQUIRED)
+find_library(ZIP_LIBRARY minizip REQUIRED)
+find_path(ZIP_HEADERS minizip/zip.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(railyard_core STATIC ${sources})
-foreach(name parts models calibration)
+foreach(name parts models calibration prices)
     embed_text(railyard_core ${name} ${PROJECT_SOURCE_DIR}/resources/catalog/${name}.json)
 endforeach()
 target_include_directories(railyard_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(railyard_core SYSTEM PRIVATE ${METIS_HEADERS} ${CSV_HEADERS})
+target_include_directories(railyard_core SYSTEM PRIVATE ${METIS_HEADERS} ${CSV_HEADERS} ${XLSX_HEADERS} ${ZIP_HEADERS})
 target_link_libraries(railyard_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE Boost::headers ${BOOST_GRAPH_LIBRARY} $<LINK_ONLY:Boost::regex> yaml-cpp ${METIS_LIBRARY} ${CSV_LIBRARY})
+    PRIVATE Boost::headers ${BOOST_GRAPH_LIBRARY} $<LINK_ONLY:Boost::regex> yaml-cpp ${METIS_LIBRARY} ${CSV_LIBRARY}
+        ${XLSX_LIBRARY} ${ZIP_LIBRARY})

@@ -1,6 +1,6 @@
 # What draws a design without a window: the canvas and exported pictures share it.
 find_package(Boost 1.74 REQUIRED CONFIG)
-file(GLOB drawing CONFIGURE_DEPENDS diagram/*.cpp export/*.cpp)
+file(GLOB drawing CONFIGURE_DEPENDS diagram/*.cpp export/*.cpp report/*.cpp)
 add_library(railyard_drawing STATIC ${drawing} theme/text.cpp theme/theme.cpp)
 target_link_libraries(railyard_drawing PUBLIC railyard_core Qt6::Gui PRIVATE Qt6::Svg Boost::headers)
 # The model speaks of NIC slots, and Qt would make that word a macro.
@@ -13,3 +13,4 @@ target_link_libraries(railyard_ui PUBLIC railyard_drawing Qt6::Widgets PRIVATE Q
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(railyard_ui look BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} ${PROJECT_SOURCE_DIR}/resources/style.qss PREFIX /)
+set_source_files_properties(report/compose.cpp PROPERTIES COMPILE_DEFINITIONS RAILYARD_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 // railyard-cli check: counts, oversubscription, bisection and problems.
 #include "app/cli/design_input.h"
 #include "app/cli/output.h"
+#include "app/cli/plan.h"
 #include "core/analysis/explanation.h"
 
 #include <CLI/App.hpp>
@@ -72,6 +73,7 @@ Json toJson(const Fabric& fabric, const Analysis& analysis) {
                  {"switches", counts.switches},
                  {"gateways", counts.gateways},
                  {"links", counts.links},
+                 {"plan", totalsAsJson(fabric, analysis)},
                  {"networks", Json::array()},
                  {"problems", toJson(fabric, analysis.problems)},
                  {"waived", toJson(fabric, analysis.waived)}};
@@ -117,6 +119,13 @@ void printReport(const Fabric& fabric, const Analysis& analysis, bool withWorkin
         if (withWorking) {
             std::ranges::for_each(figures, printWorking);
         }
+    }
+    const std::vector<Figure> physical = explainPlan(fabric, analysis);
+    fmt::print("\n");
+    printTable({{physical[0].title, physical[0].value, physical[0].caption},
+                {physical[1].title, physical[1].value, physical[1].caption}});
+    if (withWorking) {
+        std::ranges::for_each(physical, printWorking);
     }
     fmt::print("\n{}\n", analysis.problems.empty() ? "No problems" : counted(analysis.problems.size(), "problem"));
     for (const Problem& problem : analysis.problems) {

@@ -14,6 +14,7 @@ void addNewCommand(CLI::App& app);
 void addSampleCommand(CLI::App& app);
 void addGrowCommand(CLI::App& app);
 void addEditCommand(CLI::App& app);
+void addPlanCommand(CLI::App& app);
 void addCheckCommand(CLI::App& app, ExitStatus& status);
 void addFixCommand(CLI::App& app);
 void addWaiveCommand(CLI::App& app);

@@ -34,4 +34,12 @@ Fabric DesignInput::compile() const {
     return compileFabric(design);
 }
 
+std::pair<std::string, std::string> splitAtEquals(const std::string& text, const char* form) {
+    const std::size_t at = text.rfind('=');
+    if (at == std::string::npos) {
+        fail("expected {}, not '{}'", form, excerpt(text));
+    }
+    return {text.substr(0, at), text.substr(at + 1)};
+}
+
 } // namespace railyard::cli

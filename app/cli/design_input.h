@@ -15,4 +15,7 @@ struct DesignInput {
     Fabric compile() const;
 };
 
+/// At the last one. `form` is what the error asks for.
+std::pair<std::string, std::string> splitAtEquals(const std::string& text, const char* form);
+
 } // namespace railyard::cli

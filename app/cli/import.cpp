@@ -3,6 +3,7 @@
 
 #include "app/cli/catalog_input.h"
 #include "app/cli/commands.h"
+#include "app/cli/design_input.h"
 #include "app/cli/output.h"
 
 #include <CLI/App.hpp>
@@ -15,6 +16,7 @@ void addImportCommand(CLI::App& app) {
         ImportOptions options;
         CatalogInput catalog;
         std::string speed;
+        std::vector<std::string> columns;
         std::string output;
         bool json = false;
     };
@@ -27,12 +29,20 @@ void addImportCommand(CLI::App& app) {
     command.add_option("--server", arguments->options.server, "The type of servers that the file gives none")
         ->type_name("ID");
     command.add_option("--gbps", arguments->speed, "The speed of links that the file gives none");
+    command
+        .add_option("--column", arguments->columns,
+                    "Where a cable list has one of Railyard's columns, by header or number: A-Node=Host, Z-Port=7")
+        ->type_name("NAME=WHERE")
+        ->allow_extra_args(false);
     command.add_option("-o,--output", arguments->output, "The design to write")->required()->type_name("FILE");
     arguments->catalog.addTo(command);
     command.add_flag("--json", arguments->json, "Print JSON");
     command.callback([arguments] {
         if (!arguments->speed.empty()) {
             arguments->options.speed = parseBandwidth(arguments->speed);
+        }
+        for (const std::string& text : arguments->columns) {
+            arguments->options.columns.insert(splitAtEquals(text, "NAME=WHERE"));
         }
         const Imported imported = importFile(arguments->input, arguments->options, arguments->catalog.load());
         saveAndReport(imported.design, arguments->output, arguments->json, imported.notes);

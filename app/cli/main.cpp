@@ -27,6 +27,7 @@ ExitStatus run(int argc, char** argv) {
     addWaiveCommand(app);
     addPathCommand(app);
     addFailuresCommand(app);
+    addPlanCommand(app);
     addSimulateCommand(app);
     addScenariosCommand(app);
     addCompareCommand(app);

@@ -3,6 +3,7 @@
 #include "core/analysis/reach.h"
 #include "core/base/error.h"
 #include "core/base/progress.h"
+#include "core/physical/plan.h"
 
 namespace railyard {
 namespace {
@@ -63,6 +64,16 @@ std::optional<Faults> measureFaults(const Fabric& fabric, const Network& network
     return faults;
 }
 
+std::vector<Problem> findProblems(const Fabric& fabric, const PhysicalPlan& plan) {
+    std::vector<Problem> problems;
+    for (const Network& network : fabric.networks) {
+        std::ranges::move(applyRules({fabric, network, measureOversubscription(fabric, network)}),
+                          std::back_inserter(problems));
+    }
+    std::ranges::move(applyRules(fabric, plan), std::back_inserter(problems));
+    return problems;
+}
+
 } // namespace
 
 Counts countParts(const Fabric& fabric) {
@@ -88,12 +99,7 @@ Counts countParts(const Fabric& fabric) {
 }
 
 std::vector<Problem> findProblems(const Fabric& fabric) {
-    std::vector<Problem> problems;
-    for (const Network& network : fabric.networks) {
-        std::ranges::move(applyRules({fabric, network, measureOversubscription(fabric, network)}),
-                          std::back_inserter(problems));
-    }
-    return problems;
+    return findProblems(fabric, planPhysically(fabric));
 }
 
 Analysis analyse(const Fabric& fabric, const std::stop_token& stop) {
@@ -111,7 +117,9 @@ Analysis analyse(const Fabric& fabric, const std::stop_token& stop) {
         reportProgress(0.7 * static_cast<double>(analysis.networks.size()) /
                        static_cast<double>(fabric.networks.size()));
     }
-    for (Problem& problem : findProblems(fabric)) {
+    throwIfStopped(stop);
+    analysis.plan = std::make_shared<const PhysicalPlan>(planPhysically(fabric));
+    for (Problem& problem : findProblems(fabric, *analysis.plan)) {
         (problem.waiver ? analysis.waived : analysis.problems).push_back(std::move(problem));
     }
     std::ranges::stable_sort(analysis.problems, {}, &Problem::severity);

@@ -5,7 +5,12 @@
 #include "core/analysis/hops.h"
 #include "core/analysis/rules/rules.h"
 
+#include <optional>
+#include <vector>
+
 namespace railyard {
+
+struct PhysicalPlan;
 
 struct Counts {
     int servers = 0;
@@ -44,6 +49,7 @@ struct Analysis {
     std::vector<NetworkAnalysis> networks; ///< As in the fabric.
     std::vector<Problem> problems;         ///< The most severe first.
     std::vector<Problem> waived;
+    std::shared_ptr<const PhysicalPlan> plan;
 
     bool hasErrors() const { return !problems.empty() && problems.front().severity == Severity::Error; }
 };

@@ -1,6 +1,7 @@
 #include "core/analysis/comparison.h"
 
 #include "core/analysis/explanation.h"
+#include "core/physical/plan.h"
 
 #include <fmt/format.h>
 
@@ -52,6 +53,20 @@ std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysi
         hops ? ComparedFigure{"Hops", fmt::format("{} at most · mean {}", hops->diameter, formatNumber(hops->mean, 2)),
                               hops->mean, Less}
              : ComparedFigure{"Hops", "–"});
+    const PlanTotals& totals = analysis.plan->totals;
+    const std::string& currency = pricesOf(*fabric.design).currency;
+    // Sums in two currencies cannot be ranked.
+    const auto cost = [&](const char* title, double amount) {
+        rows.push_back({title, formatMoney(amount, currency),
+                        currency == indicativePrices().currency ? std::optional(amount) : std::nullopt, Less});
+    };
+    const auto power = [&](const char* title, Power drawn) {
+        rows.push_back({title, formatPower(drawn), drawn.watts(), Less});
+    };
+    cost("Network cost, indicative", totals.networkCost);
+    cost("Cost a GPU", totals.networkCost / std::max(gpus, 1.0));
+    power("Network power", totals.networkPower());
+    power("Power a GPU", totals.networkPower() / std::max(gpus, 1.0));
     count("Problems",
           static_cast<double>(std::ranges::count_if(
               analysis.problems, [](const Problem& problem) { return problem.severity != Severity::Note; })),

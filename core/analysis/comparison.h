@@ -17,7 +17,7 @@ struct ComparedFigure {
     Better better = Neither;
 };
 
-/// Of the GPU network, and always the same rows. An interval is ranked by its lower end.
+/// Of the GPU network, but for the cost and power of all. Always the same rows. An interval is ranked by its lower end.
 std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysis& analysis);
 /// The row of the bisection for each GPU, in Gb/s. A fabric that blocks nothing has half a NIC's speed there.
 constexpr std::size_t bisectionPerGpuRow = 6;

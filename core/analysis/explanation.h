@@ -3,6 +3,10 @@
 
 #include "core/analysis/analysis.h"
 
+#include <optional>
+#include <string>
+#include <vector>
+
 namespace railyard {
 
 /// How a figure compares with a fabric that blocks nothing.
@@ -28,6 +32,9 @@ std::vector<Figure> explainNetwork(const Fabric& fabric, const Analysis& analysi
 
 /// The figures before and after the network's failed and slow parts, a line each in the caption. None if it has none.
 std::optional<Figure> explainFaults(const Fabric& fabric, const NetworkAnalysis& network);
+
+/// The cost and the power of all networks together, in that order.
+std::vector<Figure> explainPlan(const Fabric& fabric, const Analysis& analysis);
 
 /// "204.8 Tb/s", or "43.6 to 60.4 Tb/s".
 std::string describeInterval(const Bisection& cut);

@@ -124,7 +124,7 @@ private:
             found.built = describe(*built_.fabric, *asBuilt);
             found.builtSpeed = built_.fabric->links[*asBuilt].capacity;
             for (const NodeIndex end : built_.fabric->links[*asBuilt].ends) {
-                if (!inPlan && built_.deviceOf[end] < std::ssize(planned_.deviceOf)) {
+                if ((!inPlan || change == Mismatch::Moved) && built_.deviceOf[end] < std::ssize(planned_.deviceOf)) {
                     found.devices.push_back(planned_.fabric->nodes[built_.deviceOf[end]].id);
                 }
             }

@@ -20,7 +20,7 @@ struct Difference {
     Bandwidth plannedSpeed;
     Bandwidth builtSpeed;
     std::optional<LinkId> link;    ///< In the plan.
-    std::vector<DeviceId> devices; ///< Without a link, those of the plan that it touches.
+    std::vector<DeviceId> devices; ///< Of the plan: a missing one, or those that an extra or moved link joins.
 };
 
 struct WiringDiff {

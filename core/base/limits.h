@@ -7,6 +7,10 @@ namespace railyard::limits {
 
 constexpr std::uintmax_t fileBytes = 512ULL << 20U;
 constexpr int jsonDepth = 16;
+/// DOT and YAML are read as trees, which take some sixty times the file's size.
+constexpr std::uintmax_t treeFileBytes = 32ULL << 20U;
+constexpr std::uintmax_t lessonBytes = 1ULL << 20U;
+constexpr int lessonSteps = 200;
 constexpr int devices = 1'000'000;
 constexpr int links = 4'000'000;
 constexpr int largestId = 50'000'000;
@@ -18,6 +22,11 @@ constexpr int reasonBytes = 2000;
 constexpr int notes = 10'000;
 constexpr int noteBytes = 4000;
 constexpr int scenarios = 1000;
+constexpr int prices = 10'000;
+constexpr double price = 1e12;
+constexpr int rackUnits = 100;
+constexpr int racksPerRow = 10'000;
+constexpr int rackRows = 1'000'000;
 constexpr int optionBytes = 1'000'000;
 constexpr int leastMtu = 256;
 constexpr int largestMtu = 65536;

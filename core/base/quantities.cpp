@@ -204,6 +204,18 @@ std::string formatDuration(Duration time) {
     return time.milliseconds() >= 0.9995 ? inUnit(time.milliseconds(), " ms") : inUnit(time.microseconds(), " µs");
 }
 
+std::string formatPower(Power power) {
+    if (power.watts() < 1e3) {
+        return formatNumber(power.watts(), power.watts() < 10 ? 1 : 0) + " W";
+    }
+    return power.watts() < 1e6 ? formatNumber(power.kilowatts(), 1) + " kW"
+                               : formatNumber(power.kilowatts() / 1e3, 2) + " MW";
+}
+
+std::string formatLength(Length length) {
+    return formatNumber(length.metres(), 1) + " m";
+}
+
 std::string formatRatio(double downOverUp) {
     return std::isfinite(downOverUp) ? formatNumber(downOverUp, 2) + ":1" : "no uplinks";
 }

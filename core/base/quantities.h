@@ -55,6 +55,20 @@ public:
     constexpr double microseconds() const { return amount * 1e6; }
 };
 
+class Power : public Quantity<Power> {
+public:
+    static constexpr Power fromWatts(double watts) { return of(watts); }
+    static constexpr Power fromKilowatts(double kilowatts) { return of(kilowatts * 1e3); }
+    constexpr double watts() const { return amount; }
+    constexpr double kilowatts() const { return amount / 1e3; }
+};
+
+class Length : public Quantity<Length> {
+public:
+    static constexpr Length fromMetres(double metres) { return of(metres); }
+    constexpr double metres() const { return amount; }
+};
+
 constexpr Bandwidth operator/(Bytes bytes, Duration time) {
     return Bandwidth::fromGBps(bytes.count() / time.seconds() / 1e9);
 }
@@ -93,6 +107,9 @@ std::string formatByteRate(Bandwidth rate);
 std::string formatBytes(Bytes bytes);
 /// From µs up to days.
 std::string formatDuration(Duration time);
+/// "747 W", "40.8 kW", "1.31 MW".
+std::string formatPower(Power power);
+std::string formatLength(Length length);
 /// "2:1", "1.2:1"; a ratio with nothing going up is "no uplinks".
 std::string formatRatio(double downOverUp);
 std::string formatPercent(double share);

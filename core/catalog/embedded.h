@@ -8,5 +8,6 @@ namespace railyard::embedded {
 std::string_view parts();
 std::string_view models();
 std::string_view calibration();
+std::string_view prices();
 
 } // namespace railyard::embedded

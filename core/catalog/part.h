@@ -5,7 +5,9 @@
 #include "core/base/spelling.h"
 
 #include <map>
+#include <string>
 #include <variant>
+#include <vector>
 
 namespace railyard {
 
@@ -63,6 +65,7 @@ struct ServerSpec {
     Bandwidth storage;       ///< What a storage server can read or write; zero for any other.
     int cpus = 2;
     Bandwidth hostMemory; ///< Of all the CPUs together; zero for the calibration's.
+    int nicsPerCage = 1;  ///< On the GPU network: 2 where pairs of NICs share a twin-port cage.
 
     int gpus() const { return static_cast<int>(gpuPcieSwitches.size()); }
     int gpuSlots() const;
@@ -111,12 +114,23 @@ struct SwitchSpec {
     bool operator==(const SwitchSpec&) const = default;
 };
 
+/// What a device takes of its rack. Its power leaves out the optical modules. Zero stands for a figure that is not
+/// known.
+struct Chassis {
+    int rackUnits = 0;
+    double kilograms = 0;
+    Power typicalPower;
+    Power mostPower;
+    bool operator==(const Chassis&) const = default;
+};
+
 struct Part {
     std::string id;
     std::string name;
     PartKind kind = PartKind::Server;
     bool plain = false; ///< Stands for no product, and is made in whatever size is needed.
     std::variant<ServerSpec, NicSpec, SwitchSpec> spec;
+    Chassis chassis;
     std::map<std::string, std::string> sources; ///< Figures, and their source or "estimate".
 
     const ServerSpec& server() const { return std::get<ServerSpec>(spec); }

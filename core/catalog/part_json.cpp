@@ -51,18 +51,21 @@ void readGpus(const Json& json, ServerSpec& server) {
         server.domainServers = integerField(json, "domain_servers", 1, limits::portsPerDevice);
     }
     server.nicsOnChip = flagField(json, "nics_on_chip");
+    if (json.contains("nics_per_cage")) {
+        server.nicsPerCage = integerField(json, "nics_per_cage", 1, 16);
+    }
 }
 
 ServerSpec readServer(const Json& json) {
     ServerSpec server;
     if (json.contains("storage_GBps")) {
-        checkKeys(json, {"id", "name", "kind", "plain", "sources", "storage_GBps", "pcie_GBps", "cpus",
+        checkKeys(json, {"id", "name", "kind", "plain", "sources", "chassis", "storage_GBps", "pcie_GBps", "cpus",
                          "host_memory_GBps", "slots"});
         server.storage = byteRateField(json, "storage_GBps");
     } else {
-        checkKeys(json, {"id", "name", "kind", "plain", "sources", "gpu", "gpu_pcie_switches", "nvlink_GBps",
-                         "nvlink_efficiency", "scale_up", "scale_up_name", "domain_servers", "nics_on_chip",
-                         "pcie_GBps", "cpus", "host_memory_GBps", "slots"});
+        checkKeys(json, {"id", "name", "kind", "plain", "sources", "chassis", "nics_per_cage", "gpu",
+                         "gpu_pcie_switches", "nvlink_GBps", "nvlink_efficiency", "scale_up", "scale_up_name",
+                         "domain_servers", "nics_on_chip", "pcie_GBps", "cpus", "host_memory_GBps", "slots"});
         readGpus(json, server);
     }
     server.pcie = byteRateField(json, "pcie_GBps");
@@ -111,7 +114,7 @@ NicSpec readNic(const Json& json) {
 }
 
 SwitchSpec readSwitch(const Json& json) {
-    checkKeys(json, {"id", "name", "kind", "plain", "sources", "protocol", "cages", "cage_gbps", "breakouts",
+    checkKeys(json, {"id", "name", "kind", "plain", "sources", "chassis", "protocol", "cages", "cage_gbps", "breakouts",
                      "port_style", "sharp", "manager_port"});
     SwitchSpec spec{protocols.parse(textField(json, "protocol")),
                     integerField(json, "cages", 1, limits::portsPerDevice),
@@ -127,6 +130,31 @@ SwitchSpec readSwitch(const Json& json) {
         fail("'breakouts' must list the ports per cage, ascending");
     }
     return spec;
+}
+
+Chassis readChassis(const Json& json) {
+    checkKeys(json, {"rack_units", "kg", "typical_W", "max_W"});
+    const auto known = [&](const char* key, double most) {
+        return json.contains(key) ? numberField(json, key, 0, most) : 0;
+    };
+    const Chassis chassis{json.contains("rack_units") ? integerField(json, "rack_units", 0, limits::rackUnits) : 0,
+                          known("kg", 1e4), Power::fromWatts(known("typical_W", 1e6)),
+                          Power::fromWatts(known("max_W", 1e6))};
+    if (chassis.mostPower.positive() && chassis.typicalPower > chassis.mostPower) {
+        fail("its typical power is above its maximum");
+    }
+    return chassis;
+}
+
+void writeChassis(Json& json, const Chassis& chassis) {
+    for (const auto& [key, value] : {std::pair("rack_units", 1.0 * chassis.rackUnits),
+                                     {"kg", chassis.kilograms},
+                                     {"typical_W", chassis.typicalPower.watts()},
+                                     {"max_W", chassis.mostPower.watts()}}) {
+        if (value > 0) {
+            json["chassis"][key] = jsonNumber(value);
+        }
+    }
 }
 
 void writeGpus(Json& json, const ServerSpec& server) {
@@ -149,6 +177,9 @@ void writeGpus(Json& json, const ServerSpec& server) {
     }
     if (server.domainServers > 1) {
         json["domain_servers"] = server.domainServers;
+    }
+    if (server.nicsPerCage > 1) {
+        json["nics_per_cage"] = server.nicsPerCage;
     }
     if (server.nicsOnChip) {
         json["nics_on_chip"] = true;
@@ -221,6 +252,9 @@ Part partFromJson(const Json& json) {
         } else {
             part.spec = readSwitch(json);
         }
+        if (json.contains("chassis")) {
+            part.chassis = readChassis(json["chassis"]);
+        }
         if (json.contains("sources")) {
             for (const auto& entry : json["sources"].items()) {
                 part.sources[entry.key()] = asText(entry.value(), "sources");
@@ -236,6 +270,7 @@ Json partToJson(const Part& part) {
         json["plain"] = true;
     }
     std::visit([&](const auto& spec) { write(json, spec); }, part.spec);
+    writeChassis(json, part.chassis);
     if (!part.sources.empty()) {
         json["sources"] = part.sources;
     }
@@ -246,7 +281,7 @@ Part withSourcesOfChanges(const Part& before, Part after, const std::string& sou
     for (const Json& change : Json::diff(partToJson(before), partToJson(after))) {
         // A path is like "/gpu/memory_GB" or "/slots/3/nic".
         std::string figure = textField(change, "path").substr(1);
-        if (figure.starts_with("gpu/")) {
+        if (figure.starts_with("gpu/") || figure.starts_with("chassis/")) {
             figure[figure.find('/')] = '.';
         }
         figure = figure.substr(0, figure.find('/'));

@@ -60,4 +60,9 @@ std::vector<int> numberPorts(const Fabric& fabric) {
     return numbers;
 }
 
+Arc upwardArc(const Fabric& fabric, const Network& network, LinkIndex link) {
+    const auto& [a, z] = fabric.links[link].ends;
+    return 2 * link + (network.structure.tier[a] > network.structure.tier[z] ? 1 : 0);
+}
+
 } // namespace railyard

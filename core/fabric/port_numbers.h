@@ -14,5 +14,7 @@ namespace railyard {
 std::vector<int> numberPorts(const Fabric& fabric);
 /// The name of that port in the design.
 const std::string& portNameOf(const Fabric& fabric, Arc arc);
+/// The direction of a link that starts nearer the servers.
+Arc upwardArc(const Fabric& fabric, const Network& network, LinkIndex link);
 
 } // namespace railyard

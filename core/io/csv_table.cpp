@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <set>
 
 namespace railyard {
 namespace {
@@ -59,31 +60,42 @@ struct Header {
     std::vector<int> places; ///< Of each column asked for, or -1.
     std::vector<std::string> missing;
     std::vector<std::string> repeated;
+    int unnamed = 0; ///< Required columns that no cell names.
 };
 
-/// The line that lacks the fewest of the required columns.
+void locate(Header& header, const std::vector<std::string>& keys, const CsvColumn& column) {
+    std::set<std::string> names = {headerKey(column.name)};
+    std::ranges::transform(column.aliases, std::inserter(names, names.end()), headerKey);
+    const auto isNamed = [&](const std::string& key) { return !key.empty() && names.contains(key); };
+    const auto found = std::ranges::find_if(keys, isNamed);
+    header.unnamed += found == keys.end() && column.required ? 1 : 0;
+    const int place = column.place.value_or(found == keys.end() ? -1 : static_cast<int>(found - keys.begin()));
+    header.places.push_back(place < std::ssize(keys) ? place : -1);
+    if (header.places.back() < 0 && column.required) {
+        header.missing.push_back(column.name);
+    }
+    if (!column.place && std::ranges::count_if(keys, isNamed) > 1) {
+        header.repeated.push_back(column.name);
+    }
+}
+
+/// Of the lines that name the most required columns, the first that is wide enough to hold them all.
 Header bestHeader(const std::vector<std::string_view>& lines, const std::vector<CsvColumn>& columns) {
+    const auto required = std::ranges::count(columns, true, &CsvColumn::required);
+    const auto shortfall = [&](const Header& header) {
+        return std::pair(header.unnamed, std::ssize(header.cells) - std::ranges::count(header.cells, "") < required);
+    };
     std::optional<Header> best;
     for (std::size_t line = 0; line < std::min(lines.size(), linesBeforeHeader); ++line) {
         for (const char separator : {',', ';', '\t', '|'}) {
             Header header{line, separator,
                           RowParser(separator).feed(lines[line].substr(0, 1U << 16U)).value_or(CsvRow())};
+            std::vector<std::string> keys(header.cells.size());
+            std::ranges::transform(header.cells, keys.begin(), headerKey);
             for (const CsvColumn& column : columns) {
-                const auto isNamed = [&](const std::string& cell) {
-                    return headerKey(cell) == headerKey(column.name) ||
-                           std::ranges::count(column.aliases, headerKey(cell), headerKey) > 0;
-                };
-                const auto found = std::ranges::find_if(header.cells, isNamed);
-                header.places.push_back(found == header.cells.end() ? -1
-                                                                    : static_cast<int>(found - header.cells.begin()));
-                if (found == header.cells.end() && column.required) {
-                    header.missing.push_back(column.name);
-                }
-                if (std::ranges::count_if(header.cells, isNamed) > 1) {
-                    header.repeated.push_back(column.name);
-                }
+                locate(header, keys, column);
             }
-            if (!best || header.missing.size() < best->missing.size()) {
+            if (!best || shortfall(header) < shortfall(*best)) {
                 best = std::move(header);
             }
         }
@@ -100,6 +112,26 @@ bool runsAsFormula(std::string_view cell) {
 
 bool hasCsvHeader(std::string_view text, const std::vector<CsvColumn>& columns) {
     return bestHeader(splitLines(text.substr(0, 1U << 16U)), columns).missing.empty();
+}
+
+std::optional<ColumnPreview> previewCsv(std::string_view text, const std::vector<CsvColumn>& columns) {
+    constexpr std::size_t mostRows = 21;
+    const std::vector<std::string_view> lines = splitLines(text.substr(0, 1U << 16U));
+    const Header header = bestHeader(lines, columns);
+    if (std::ssize(header.cells) < std::ranges::count(columns, true, &CsvColumn::required)) {
+        return std::nullopt;
+    }
+    ColumnPreview preview{.isComplete = header.missing.empty()};
+    RowParser parser(header.separator);
+    for (std::size_t line = header.line; line < lines.size() && preview.rows.size() < mostRows; ++line) {
+        if (std::optional<CsvRow> cells = parser.feed(lines[line]); cells && !cells->empty()) {
+            preview.rows.emplace_back(std::move(*cells)).resize(header.cells.size());
+        }
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        preview.places.emplace_back(columns[i].name, header.places[i]);
+    }
+    return preview;
 }
 
 void readCsv(std::string_view text, const std::vector<CsvColumn>& columns,

@@ -4,7 +4,9 @@
 #include <functional>
 #include <iosfwd>
 #include <optional>
+#include <ostream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace railyard {
@@ -13,6 +15,7 @@ struct CsvColumn {
     std::string name; ///< Headers match whatever their letter case, spaces and punctuation.
     bool required = true;
     std::vector<std::string> aliases; ///< Other names that tools give it.
+    std::optional<int> place;         ///< Where the user has said it is, whatever the header says; -1 for nowhere.
 };
 
 /// The cells of one row, in the order of the columns asked for, without outer spaces. An absent column is empty.
@@ -20,6 +23,15 @@ using CsvRow = std::vector<std::string>;
 
 /// Whether one of the first lines is a header with the required columns.
 bool hasCsvHeader(std::string_view text, const std::vector<CsvColumn>& columns);
+
+struct ColumnPreview {
+    std::vector<CsvRow> rows;                        ///< The header and the first rows, all of one length.
+    std::vector<std::pair<std::string, int>> places; ///< Of each column asked for, or -1.
+    bool isComplete = false;
+};
+
+/// None unless one of the first lines has as many cells as there are required columns.
+std::optional<ColumnPreview> previewCsv(std::string_view text, const std::vector<CsvColumn>& columns);
 
 /// Finds the header, under any title lines, and its separator: a comma, semicolon, tab or bar. Then hands over each
 /// row, skipping empty ones, comments and repeats of the header. An Error from `read` gets the line's number.

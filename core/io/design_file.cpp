@@ -4,13 +4,17 @@
 #include "core/base/limits.h"
 #include "core/base/progress.h"
 #include "core/catalog/part_json.h"
+#include "core/catalog/prices_json.h"
 #include "core/io/files.h"
+#include "core/physical/plan_edits.h"
 
+#include <boost/crc.hpp>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <ostream>
 #include <set>
+#include <sstream>
 
 namespace railyard {
 namespace {
@@ -80,7 +84,7 @@ std::vector<DeviceId> devicesOf(const Json& object) {
 }
 
 void readDevice(Design& design, const Json& json) {
-    checkKeys(json, {"id", "name", "part", "at", "nics", "health", "nvlink_domain", "mtu", "gpudirect"});
+    checkKeys(json, {"id", "name", "part", "at", "nics", "health", "nvlink_domain", "mtu", "gpudirect", "rack"});
     Device device{.id = {asId(field(json, "id"))},
                   .name = textField(json, "name"),
                   .part = textField(json, "part"),
@@ -94,6 +98,12 @@ void readDevice(Design& design, const Json& json) {
     device.gpuDirect = !json.contains("gpudirect") || flagField(json, "gpudirect");
     if (json.contains("at")) {
         device.position = positionOf(json);
+    }
+    if (json.contains("rack")) {
+        const Json& place = tuple(json["rack"], 3, 3, "[row, rack, unit]");
+        device.mount = Mount{{asInteger(place[0], "row", 1, limits::rackRows) - 1,
+                              asInteger(place[1], "rack", 1, limits::racksPerRow) - 1},
+                             asInteger(place[2], "unit", 1, limits::rackUnits)};
     }
     if (json.contains("nics")) {
         for (const Json& entry : arrayField(json, "nics")) {
@@ -199,6 +209,22 @@ void readScenario(Design& design, const Json& json) {
     saved.push_back(std::move(scenario));
 }
 
+Hall readHall(const Json& json) {
+    checkKeys(json, {"rack_units", "rack_kg", "rack_W", "racks_per_row", "rack_width_m", "row_pitch_m", "all_optical",
+                     "spares"});
+    const auto number = [&](const char* key) { return numberField(json, key, 0, 1e9); };
+    const Hall hall{integerField(json, "rack_units", 1, limits::rackUnits),
+                    number("rack_kg"),
+                    Power::fromWatts(number("rack_W")),
+                    integerField(json, "racks_per_row", 0, limits::racksPerRow),
+                    Length::fromMetres(number("rack_width_m")),
+                    Length::fromMetres(number("row_pitch_m")),
+                    flagField(json, "all_optical"),
+                    number("spares")};
+    checkHall(hall);
+    return hall;
+}
+
 void readSettings(Settings& settings, const Json& json) {
     const Json& targets = field(json, "targets");
     checkKeys(targets, {"oversubscription", "upper_oversubscription"});
@@ -207,6 +233,12 @@ void readSettings(Settings& settings, const Json& json) {
         settings.upperTargetRatio = numberField(targets, "upper_oversubscription", 1e-4, 1e4);
     }
     settings.sharp = flagField(json, "sharp");
+    if (json.contains("hall")) {
+        settings.hall = within("'hall'", [&] { return readHall(json["hall"]); });
+    }
+    if (json.contains("prices")) {
+        settings.prices = within("'prices'", [&] { return pricesFromJson(json["prices"]); });
+    }
 }
 
 Design readBody(std::string_view text, const std::stop_token& stop) {
@@ -239,8 +271,8 @@ Design readBody(std::string_view text, const std::stop_token& stop) {
         }
         return false;
     });
-    checkKeys(rest,
-              {"format", "version", "targets", "sharp", "waivers", "notes", "scenarios", "parts", "devices", "links"});
+    checkKeys(rest, {"format", "version", "targets", "sharp", "hall", "prices", "waivers", "notes", "scenarios",
+                     "parts", "devices", "links"});
     for (const auto& known : lists) {
         if (rest.contains(known.first) || known.first == "parts" || known.first == "devices" ||
             known.first == "links") {
@@ -275,7 +307,21 @@ Json toJson(const Device& device) {
     if (!device.gpuDirect) {
         json["gpudirect"] = false;
     }
+    if (device.mount) {
+        json["rack"] = {device.mount->rack.row + 1, device.mount->rack.column + 1, device.mount->unit};
+    }
     return json;
+}
+
+Json toJson(const Hall& hall) {
+    return {{"rack_units", hall.rackUnits},
+            {"rack_kg", jsonNumber(hall.rackKilograms)},
+            {"rack_W", jsonNumber(hall.rackPower.watts())},
+            {"racks_per_row", hall.racksPerRow},
+            {"rack_width_m", jsonNumber(hall.rackWidth.metres())},
+            {"row_pitch_m", jsonNumber(hall.rowPitch.metres())},
+            {"all_optical", hall.allOptical},
+            {"spares", jsonNumber(hall.spares)}};
 }
 
 Json toJson(const Waiver& waiver) {
@@ -353,6 +399,12 @@ void writeDesign(std::ostream& out, const Design& design) {
     if (settings.sharp) {
         out << ",\n\"sharp\": true";
     }
+    if (settings.hall != Hall()) {
+        out << ",\n\"hall\": " << toJson(settings.hall).dump();
+    }
+    if (settings.prices) {
+        out << ",\n\"prices\": " << pricesToJson(*settings.prices).dump();
+    }
     if (!settings.waivers.empty()) {
         writeList(out, "waivers", settings.waivers);
     }
@@ -366,6 +418,14 @@ void writeDesign(std::ostream& out, const Design& design) {
     writeList(out, "devices", design.devices());
     writeList(out, "links", design.links());
     out << "\n}\n";
+}
+
+std::string fingerprintOf(const Design& design) {
+    std::ostringstream text;
+    writeDesign(text, design);
+    boost::crc_32_type sum;
+    sum.process_bytes(text.view().data(), text.view().size());
+    return fmt::format("{:08X}", sum.checksum());
 }
 
 Design loadDesign(const std::filesystem::path& path, const std::stop_token& stop) {

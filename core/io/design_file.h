@@ -5,7 +5,9 @@
 
 #include <filesystem>
 #include <iosfwd>
+#include <ostream>
 #include <stop_token>
+#include <string>
 
 namespace railyard {
 
@@ -15,6 +17,9 @@ Design readDesign(std::string_view text, const std::stop_token& stop = {});
 void writeDesign(std::ostream& out, const Design& design);
 
 /// Errors from these two begin with the path.
+/// Eight hexadecimal digits that any change to the design changes, to tell which papers belong together.
+std::string fingerprintOf(const Design& design);
+
 Design loadDesign(const std::filesystem::path& path, const std::stop_token& stop = {});
 void saveDesign(const std::filesystem::path& path, const Design& design);
 

@@ -12,6 +12,8 @@
 #ifndef _WIN32
 #include <fcntl.h>
 #include <unistd.h>
+
+#include <ostream>
 #endif
 
 namespace railyard {
@@ -121,7 +123,7 @@ std::string readFile(const fs::path& path) {
 }
 
 std::string decodeText(std::string bytes) {
-    if (bytes.starts_with("PK\x03\x04")) {
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
         fail("this is a workbook or an archive; save it as CSV or unpack it first");
     }
     if (bytes.starts_with("\x1F\x8B")) {

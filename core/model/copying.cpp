@@ -88,6 +88,7 @@ Pasted paste(Draft& draft, const Design& clipping, Position shift) {
         for (Fitting& fitting : device.fittings) {
             fitting.nic = parts.at(fitting.nic);
         }
+        device.mount.reset();
         if (device.position) {
             device.position = shifted(*device.position, shift);
         }

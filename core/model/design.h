@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/catalog/part.h"
+#include "core/catalog/prices.h"
 #include "core/model/id_table.h"
 
 #include <map>
@@ -23,6 +24,19 @@ struct Position {
     bool operator==(const Position&) const = default;
 };
 
+/// Where a rack stands on the floor. Both count from 0.
+struct RackSpot {
+    int row = 0;
+    int column = 0;
+    auto operator<=>(const RackSpot&) const = default;
+};
+
+struct Mount {
+    RackSpot rack;
+    int unit = 1; ///< The lowest that the device fills, counting from 1 at the floor.
+    auto operator<=>(const Mount&) const = default;
+};
+
 /// What one server has in one slot.
 struct Fitting {
     std::string port;
@@ -40,6 +54,7 @@ struct Device {
     int domain = 0;                   ///< Servers with the same number share NVLink. At 0 a server stands alone.
     int mtu = 0;                      ///< In bytes; 0 is the usual one of each link's protocol.
     bool gpuDirect = true;            ///< Of a server: its NICs may reach the GPUs' memory.
+    std::optional<Mount> mount;       ///< Only once the user has moved something in the racks.
     bool operator==(const Device&) const = default;
 };
 
@@ -97,6 +112,19 @@ struct Waiver {
     bool operator==(const Waiver&) const = default;
 };
 
+/// The room that the racks stand in, and how it is cabled.
+struct Hall {
+    int rackUnits = 48;
+    double rackKilograms = 1500; ///< Of what a rack holds.
+    Power rackPower;             ///< Zero for 42 kW, or for as much as one server or NVLink rack needs if that is more.
+    int racksPerRow = 0;         ///< Zero for a floor that is about square.
+    Length rackWidth = Length::fromMetres(0.6);
+    Length rowPitch = Length::fromMetres(3); ///< A rack's depth and an aisle.
+    bool allOptical = false;
+    double spares = 0; ///< The share of modules and cables that is bought on top.
+    bool operator==(const Hall&) const = default;
+};
+
 /// What holds for the design as a whole.
 struct Settings {
     double targetRatio = 1;                 ///< The oversubscription that is intended.
@@ -104,6 +132,8 @@ struct Settings {
     bool sharp = false;                     ///< Switches that can reduce in the network are allowed to.
     std::vector<Waiver> waivers;
     std::vector<Scenario> scenarios;
+    Hall hall;
+    std::optional<PriceList> prices; ///< None for the indicative ones.
 
     double targetAt(int tier) const { return tier > 1 ? upperTargetRatio.value_or(targetRatio) : targetRatio; }
     bool operator==(const Settings&) const = default;

@@ -51,6 +51,7 @@ EditKind kindOf(const Change<Device>& change) {
         return EditKind::Geometry;
     }
     same.name = change.before->name;
+    same.mount = change.before->mount;
     return same == *change.before ? EditKind::Label : EditKind::Wiring;
 }
 

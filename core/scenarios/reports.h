@@ -24,6 +24,13 @@ Report reportGoodput(const ScenarioInput& input);
 /// With a log, its sizes are for the caller to add.
 CollectiveOptions collectiveOptionsOf(const ScenarioInput& input);
 std::vector<Message> messagesOf(const ScenarioInput& input);
+/// The first size, and then a sweep from 1 KiB to 32 GiB, for each algorithm unless the fabric is large.
+CollectiveOptions withSweep(CollectiveOptions options, const Fabric& fabric);
+constexpr std::size_t sweepSizes = 51;
+SeriesPoint pointOf(Bytes size, Bandwidth bus);
+// These two take the results of such options.
+std::vector<SeriesPoint> sweepOf(const std::vector<CollectiveResult>& results);
+Plot plotSweep(const CollectiveRun& run);
 std::vector<ComparedFigure> figuresToCompare(const CollectiveResult& result);
 std::vector<ComparedFigure> figuresToCompare(const TrafficRun& run);
 /// From --bytes, or else from --model.

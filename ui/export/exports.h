@@ -2,6 +2,9 @@
 #pragma once
 
 #include "core/fabric/fabric.h"
+#include "ui/theme/theme.h"
+
+#include <QImage>
 
 #include <filesystem>
 #include <iosfwd>
@@ -9,18 +12,40 @@
 
 namespace railyard {
 
+constexpr Spelling<Shade, 2> shades{"theme", {"dark", "light"}};
+
+struct ExportOptions {
+    QString title;    ///< Of the design.
+    std::string part; ///< What a picture shows, as `parseSubject` reads it.
+    NetworkRole network = NetworkRole::Gpu;
+    Shade shade = Shade::Light;
+    std::optional<Scenario> scenario; ///< What a clip shows.
+};
+
+struct ExportInput {
+    const Fabric& fabric;
+    ExportOptions options;
+    std::stop_token stop;
+};
+
 struct ExportFormat {
+    enum Kind { Report, Drawing, Clip, Table, Tool };
+
     std::string id;
     const char* title; ///< To translate in the context "Export".
     std::string suffix;
-    bool drawn = false; ///< Needs fonts, and so an application object.
-    void (*write)(std::ostream&, const Fabric&);
+    Kind kind = Tool;
+    std::function<void(std::ostream&, const ExportInput&)> write;
+
+    /// It needs fonts, and so an application object.
+    bool isDrawn() const { return kind < Table; }
 };
 
 const std::vector<ExportFormat>& exportFormats();
 const ExportFormat& exportFormat(std::string_view id);
 /// A failure leaves any existing file as it was.
-void exportFabric(const Fabric& fabric, const ExportFormat& format, const std::filesystem::path& path,
-                  const std::stop_token& stop = {});
+void exportFabric(const ExportInput& input, const ExportFormat& format, const std::filesystem::path& path);
+/// What the PNG would hold.
+QImage drawImage(const ExportInput& input);
 
 } // namespace railyard

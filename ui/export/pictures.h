@@ -1,17 +1,30 @@
-// The whole diagram as a picture, with its figures and a legend.
+// The pictures of a design: the whole, a unit, a rail, a server and the racks, each with its legend.
 #pragma once
 
-#include "core/fabric/fabric.h"
+#include "core/analysis/analysis.h"
+#include "ui/diagram/diagram.h"
+#include "ui/export/picture.h"
 
-#include <iosfwd>
-
-class QImage;
-class QSize;
+#include <QImage>
 
 namespace railyard {
 
-void writeSvg(std::ostream& out, const Fabric& fabric);
-void writePng(std::ostream& out, const Fabric& fabric);
+struct Subject {
+    enum Kind { Whole, Unit, Rail, Server, Racks, Floor, Row };
+    Kind kind = Whole;
+    int index = 0; ///< Of the unit, rail, node or row, from 0.
+    NetworkRole network = NetworkRole::Gpu;
+};
+
+/// Reads "whole", "unit:2", "rail:0", "server:gpu07", "racks", "floor" or "row:B". Refuses what the fabric lacks.
+Subject parseSubject(const Fabric& fabric, const std::string& part, NetworkRole network);
+/// Of the whole, a unit or a rail.
+Diagram diagramOf(const Fabric& fabric, const Subject& subject, const std::stop_token& stop = {});
+
+/// To stand alone: in full detail, under a title and the main figures.
+Picture drawSheet(const Fabric& fabric, const Analysis& analysis, const Subject& subject, const QString& title);
+/// For a page: as much detail as can be read at that size. It is as wide as `room`, and no higher.
+Picture drawToFit(const Fabric& fabric, const Analysis& analysis, const Subject& subject, QSizeF room);
 /// Only the shape of the GPU network, with no words.
 QImage drawThumbnail(const Fabric& fabric, QSize size, const std::stop_token& stop);
 

@@ -1,19 +1,14 @@
 // Labelled bars, one under the other, each with its figure at its end.
 #pragma once
 
+#include "ui/diagram/chart_content.h"
+
 #include <QString>
 #include <QWidget>
 
 #include <vector>
 
 namespace railyard {
-
-struct Bar {
-    QString name;
-    double value = 0;
-    QString text;
-    int colour = 0; ///< That of a rail.
-};
 
 class BarView : public QWidget {
 public:

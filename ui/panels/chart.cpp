@@ -23,25 +23,8 @@
 namespace railyard {
 namespace {
 
-/// Ticks at multiples of 1, 2 or 5 times a power of ten, about `wanted` of them after 0.
-std::vector<std::pair<double, QString>> roundTicks(double most, int wanted, bool pastTheEnd) {
-    const double power = std::pow(10, std::floor(std::log10(most / wanted)));
-    double step = 10 * power;
-    for (const double multiple : {5, 2, 1}) {
-        step = multiple * power * wanted >= most * 0.999 ? multiple * power : step;
-    }
-    std::vector<std::pair<double, QString>> ticks;
-    for (int i = 0; i * step <= most + (pastTheEnd ? step * 0.999 : 0); ++i) {
-        ticks.emplace_back(i * step, toQt(formatNumber(i * step, 6)));
-    }
-    return ticks;
-}
-
 QAbstractAxis* makeAxis(const ChartAxis& spec, double dataMost, bool vertical) {
-    const double most = spec.most > 0 ? spec.most : std::max(dataMost, 1e-9);
-    const auto ticks = spec.ticks.empty()
-                           ? roundTicks(dataMost > 0 || spec.most > 0 ? most : 1, vertical ? 3 : 6, spec.most == 0)
-                           : spec.ticks;
+    const Ticks ticks = ticksOf(spec, dataMost, vertical ? 3 : 6);
     auto* axis = new QCategoryAxis;
     axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
     axis->setStartValue(ticks.front().first - 1);
@@ -110,8 +93,8 @@ void Chart::present(const ChartContent& content) {
     bars_->present(content.bars);
     bars_->setVisible(!content.bars.empty());
     spans_->setVisible(!content.rows.isEmpty());
-    spans_->present(content.spans, content.rows,
-                    content.rows.isEmpty() ? SpanView::Ticks() : roundTicks(content.x.most, 6, false), content.x.most);
+    spans_->present(content.spans, content.rows, content.rows.isEmpty() ? Ticks() : ticksOf(content.x, 0, 6),
+                    content.x.most);
     plot_->setVisible(content.bars.empty() && content.rows.isEmpty());
     plot(content);
 }

@@ -12,27 +12,6 @@ class QLabel;
 
 namespace railyard {
 
-struct ChartAxis {
-    QString title;
-    /// Ticks at given values; with none, round ones from 0 to past the data, or to `most` if that is set.
-    std::vector<std::pair<double, QString>> ticks;
-    double most = 0;
-};
-
-struct ChartContent {
-    QString title;
-    ChartAxis x;
-    ChartAxis y;
-    std::vector<Series> series;
-    std::optional<SeriesPoint> marker;
-    std::vector<SeriesPoint> pinned;   ///< Dashed.
-    std::vector<SeriesPoint> measured; ///< As dots.
-    std::vector<Bar> bars;             ///< In place of all the above but the title.
-    std::vector<Span> spans;           ///< In place of the lines, on `rows`.
-    QStringList rows;
-    QStringList kinds;
-};
-
 class Chart : public QFrame {
     Q_OBJECT
 

@@ -26,43 +26,7 @@
 namespace railyard {
 namespace {
 
-/// The chart sweeps sizes from 2 to the first power to 2 to the second, in half steps.
-constexpr int smallestPower = 10;
-constexpr int largestPower = 35;
-constexpr std::size_t sweepSizes = 2 * (largestPower - smallestPower) + 1;
-/// Past this many links only the chosen algorithm is charted, so that an edit's result still comes at once.
-constexpr std::size_t mostLinksToCompare = 10'000;
-
 enum Scope { AllServers, TakeSelection, Taken };
-
-SeriesPoint pointOf(Bytes size, Bandwidth bus) {
-    return {std::log2(size.count()), bus.gigabytesPerSecond()};
-}
-
-/// The results are of the chosen size, then the sweep, then the log's rows.
-std::vector<SeriesPoint> sweepOf(const std::vector<CollectiveResult>& results) {
-    std::vector<SeriesPoint> points(sweepSizes);
-    std::ranges::transform(std::span(results).subspan(1, sweepSizes), points.begin(),
-                           [](const CollectiveResult& result) { return pointOf(result.bytes, result.busBandwidth); });
-    return points;
-}
-
-ChartContent sweepChart(const CollectiveRun& run) {
-    ChartContent chart{
-        .title = CollectiveTab::tr("Bus bandwidth"), .x = {CollectiveTab::tr("message size")}, .y = {"GB/s"}};
-    for (const auto& [algorithm, results] : run.byAlgorithm) {
-        const std::string name = algorithms.of(algorithm);
-        chart.series.push_back({name.substr(0, name.find('-')), sweepOf(results)});
-    }
-    if (chart.series.empty()) {
-        chart.series.push_back({"", sweepOf(run.results)});
-    }
-    chart.marker = pointOf(run.results.front().bytes, run.results.front().busBandwidth);
-    for (int power = smallestPower; power <= largestPower; power += 5) {
-        chart.x.ticks.emplace_back(power, toQt(formatBytes(Bytes::fromCount(std::exp2(power)))));
-    }
-    return chart;
-}
 
 Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_ptr<const CollectiveRun>& run,
                 const NcclLog* log) {
@@ -76,7 +40,7 @@ Outcome present(const std::shared_ptr<const Fabric>& fabric, const std::shared_p
                                          toQt(formatByteRate(result.busBandwidth)),
                                          toQt(formatByteRate(result.algorithmBandwidth))),
                     .detail = CollectiveTab::tr("Limited by %1").arg(toQt(result.bottleneck)),
-                    .summary = sweepChart(*run),
+                    .summary = chartOf(plotSweep(*run)),
                     .time = result.time,
                     .curve = sweepOf(run->results),
                     .figures = figuresToCompare(result)};
@@ -213,12 +177,7 @@ void CollectiveTab::showScenario(const Scenario& scenario) {
 
 WorkloadTab::Run CollectiveTab::runOf(const Scenario& scenario) const {
     return [scenario](const std::shared_ptr<const Fabric>& fabric, const std::stop_token& stop) {
-        CollectiveOptions options = collectiveOptionsOf({*fabric, scenario, true});
-        options.comparesAlgorithms = fabric->gpuNetwork().links.size() <= mostLinksToCompare;
-        options.sizes.resize(1, Bytes::fromCount(0x1p30));
-        for (int half = 2 * smallestPower; half <= 2 * largestPower; ++half) {
-            options.sizes.push_back(Bytes::fromCount(std::exp2(half / 2.0)));
-        }
+        CollectiveOptions options = withSweep(collectiveOptionsOf({*fabric, scenario, true}), *fabric);
         const std::optional<NcclLog> log = Options(scenario).read("compare", loadNcclLog);
         if (log) {
             std::ranges::transform(log->rows, std::back_inserter(options.sizes), &NcclLog::Row::bytes);

@@ -5,6 +5,10 @@
 #include "ui/theme/text.h"
 
 #include <QGridLayout>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+#include <QVBoxLayout>
 
 namespace railyard {
 
@@ -64,7 +68,8 @@ void FigureCard::showWorking(bool shown) {
 }
 
 HealthPanel::HealthPanel(Document& document, QWidget* parent)
-    : QWidget(parent), document_(&document), heading_(makeLabel({}, "heading")), faults_(new FigureCard("strong")) {
+    : QWidget(parent), document_(&document), heading_(makeLabel({}, "heading")), faults_(new FigureCard("strong")),
+      lesser_(new QWidget) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(8);
@@ -74,8 +79,14 @@ HealthPanel::HealthPanel(Document& document, QWidget* parent)
     top->addWidget(failures);
     heading_->setMinimumHeight(24);
     layout->addLayout(top);
-    for (std::size_t i = 0; i < cards_.size(); ++i) {
-        layout->addWidget(cards_[i] = new FigureCard(i == HopsFigure ? "strong" : "figure"));
+    for (std::size_t i = 0; i < HopsFigure; ++i) {
+        layout->addWidget(cards_[i] = new FigureCard);
+    }
+    auto* lesser = new QVBoxLayout(lesser_);
+    lesser->setContentsMargins(0, 0, 0, 0);
+    lesser->setSpacing(8);
+    for (FigureCard** card : {&planCards_.front(), &planCards_.back(), &cards_[HopsFigure]}) {
+        lesser->addWidget(*card = new FigureCard("strong"));
     }
     QToolButton* restore = makeButton(tr("Restore all"), "link");
     restore->setAccessibleName(restore->text());
@@ -91,6 +102,7 @@ HealthPanel::HealthPanel(Document& document, QWidget* parent)
     outdated_.setInterval(80);
     connect(&outdated_, &QTimer::timeout, this, [this] {
         std::ranges::for_each(cards_, &FigureCard::markOutdated);
+        std::ranges::for_each(planCards_, &FigureCard::markOutdated);
         faults_->markOutdated();
     });
     connect(&document, &Document::designChanged, this, [this] {
@@ -114,6 +126,10 @@ void HealthPanel::refresh() {
     const std::vector<Figure> figures = explainNetwork(*fabric, analysis, network);
     for (std::size_t i = 0; i < cards_.size(); ++i) {
         cards_[i]->present(figures[i]);
+    }
+    const std::vector<Figure> physical = explainPlan(*fabric, analysis);
+    for (std::size_t i = 0; i < planCards_.size(); ++i) {
+        planCards_[i]->present(physical[i]);
     }
     const std::optional<Figure> faults = explainFaults(*fabric, analysis.networks[network]);
     faults_->present(faults.value_or(Figure()));

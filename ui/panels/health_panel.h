@@ -6,6 +6,7 @@
 
 #include <QFrame>
 #include <QTimer>
+#include <QWidget>
 
 class QLabel;
 class QToolButton;
@@ -41,6 +42,8 @@ public:
     explicit HealthPanel(Document& document, QWidget* parent = nullptr);
 
     void showCutWorking(bool shown);
+    /// Cost, power and hops, for the window to place under the problems.
+    QWidget* lesserFigures() const { return lesser_; }
 
 Q_SIGNALS:
     /// The user has opened or closed the working of the bisection.
@@ -53,7 +56,9 @@ private:
     Document* document_;
     QLabel* heading_;
     FigureCard* faults_;
+    QWidget* lesser_;
     std::array<FigureCard*, HopsFigure + 1> cards_{};
+    std::array<FigureCard*, 2> planCards_{};
     QTimer outdated_;
 };
 

@@ -35,12 +35,11 @@ Inspector::Inspector(Document& document, QWidget* parent)
         }
     });
     connect(&document, &Document::analysisChanged, this, [this] {
-        // Only the design's and a switch's rows read the analysis, and what is being typed must not be lost to it.
-        const std::set<DeviceId>& devices = document_->selection().devices;
+        // What is being typed or chosen must not be lost to the analysis.
         const auto* typing = qobject_cast<QLineEdit*>(QApplication::focusWidget());
-        const bool isSwitch =
-            devices.size() == 1 && document_->design().partOf(*devices.begin()).kind == PartKind::Switch;
-        if ((isSwitch || document_->selection().empty()) && !isAncestorOf(typing)) {
+        if (!isAncestorOf(typing) && !isAncestorOf(QApplication::activePopupWidget() == nullptr
+                                                       ? nullptr
+                                                       : QApplication::activePopupWidget()->parentWidget())) {
             rebuild();
         }
     });
@@ -217,6 +216,7 @@ void Inspector::addDeviceRows(const std::vector<DeviceId>& devices) {
     }
     addStateRow(devices, healths);
     addMtuRow(devices);
+    addRackRow(devices);
     if (devices.size() == 1 && kind != PartKind::Server) {
         addSwitchRows(first);
     } else if (devices.size() == 1 && !showsInside_) {
@@ -317,6 +317,7 @@ void Inspector::addLinkRows(const std::vector<LinkId>& links) {
     }
     if (links.size() == 1) {
         addFact(tr("Ports"), first.a.port + " – " + first.z.port);
+        addCableRows(first.id);
     }
     addField(tr("Speed"), speeds.size() == 1 ? fmt::format("{} Gb/s", first.speed.gbps()) : "",
              [links](Draft& draft, const std::string& text) {

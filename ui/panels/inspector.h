@@ -45,6 +45,8 @@ private:
     void addMtuRow(const std::vector<DeviceId>& devices);
 
     void addSwitchRows(DeviceId id);
+    void addRackRow(const std::vector<DeviceId>& devices);
+    void addCableRows(LinkId link);
     void addLinkRows(const std::vector<LinkId>& links);
     void addNoteRows(const Note& note);
     template <class Ids>

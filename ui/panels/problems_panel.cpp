@@ -96,7 +96,7 @@ QWidget* ProblemsPanel::makeCardFor(const Problem& problem) {
         }
         document_->showNetwork(problem.network);
         document_->select(selection);
-        Q_EMIT problemShown();
+        Q_EMIT problemShown(isOfThePlan(problem));
     });
     for (const Fix& fix : problem.fixes) {
         addLink(fontMetrics().elidedText(toQt(fix.label), Qt::ElideRight, 150), tr("Fix"),

@@ -21,7 +21,7 @@ public:
 
 Q_SIGNALS:
     /// A problem's devices have been selected, and should be brought into view.
-    void problemShown();
+    void problemShown(bool isOfRacks);
 
 private:
     void refresh();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/workloads/recording.h"
+#include "ui/diagram/chart_content.h"
 
 #include <QPixmap>
 #include <QWidget>
@@ -10,8 +11,6 @@ namespace railyard {
 
 class SpanView : public QWidget {
 public:
-    using Ticks = std::vector<std::pair<double, QString>>;
-
     void present(std::vector<Span> spans, QStringList rows, Ticks ticks, double end);
     /// Where the spans are drawn.
     QRectF area() const;

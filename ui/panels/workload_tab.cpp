@@ -11,25 +11,6 @@
 
 namespace railyard {
 
-ChartContent chartOf(const Plot& plot) {
-    ChartContent chart{.title = toQt(plot.title),
-                       .x = {.title = toQt(plot.xTitle), .most = plot.xMost},
-                       .y = {.title = toQt(plot.yTitle), .most = plot.yMost},
-                       .series = plot.series,
-                       .marker = plot.marker,
-                       .spans = plot.spans,
-                       .rows = toQt(plot.rows),
-                       .kinds = toQt(plot.kinds)};
-    for (const auto& [value, label] : plot.xTicks) {
-        chart.x.ticks.emplace_back(value, toQt(label));
-    }
-    for (const Plot::Bar& bar : plot.bars) {
-        chart.bars.push_back({toQt(bar.name), bar.value, toQt(bar.text), bar.colour});
-    }
-
-    return chart;
-}
-
 Selection selectionOf(const Fabric& fabric, const Bottleneck& bottleneck) {
     Selection selection;
     for (const LinkIndex link : bottleneck.links) {

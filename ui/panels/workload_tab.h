@@ -55,7 +55,6 @@ protected:
     void addOverheadsAndSeed();
 };
 
-ChartContent chartOf(const Plot& plot);
 Selection selectionOf(const Fabric& fabric, const Bottleneck& bottleneck);
 
 } // namespace railyard

@@ -1,17 +1,26 @@
 #include "ui/theme/theme.h"
 
 #include <atomic>
+#include <utility>
 
 namespace railyard {
 
 namespace {
 
 std::atomic<Shade> shadeInUse = Shade::Dark;
+thread_local const DrawingStyle* styleOfThread = nullptr;
 
 } // namespace
 
 void useShade(Shade shade) {
     shadeInUse = shade;
+}
+
+DrawingStyle::DrawingStyle(Shade shade, bool forCopying)
+    : outer_(std::exchange(styleOfThread, this)), shade_(shade), forCopying_(forCopying) {}
+
+DrawingStyle::~DrawingStyle() {
+    styleOfThread = outer_;
 }
 
 QColor Theme::rail(int index) const {
@@ -70,7 +79,7 @@ const Theme& theme() {
                              .rails = {0x0072B2, 0xE08E00, 0x009E73, 0x9C8F00, 0xC95F9C, 0xD5480A, 0x6F55D9, 0x4E5D6C},
                              .loads = {0xB4BDCC, 0x5C9BEF, 0x9C5BD2, 0xD23F5C, 0x8A1500},
                              .shade = Shade::Light};
-    return shadeInUse == Shade::Light ? light : dark;
+    return (styleOfThread != nullptr ? styleOfThread->shade() : shadeInUse.load()) == Shade::Light ? light : dark;
 }
 
 QColor faded(QColor colour, double opacity) {
@@ -82,6 +91,10 @@ QFont interfaceFont(int pixels, QFont::Weight weight) {
     QFont font("Inter");
     font.setStyleHint(QFont::SansSerif, QFont::NoSubpixelAntialias);
     font.setHintingPreference(QFont::PreferVerticalHinting);
+    if (styleOfThread != nullptr && styleOfThread->isForCopying()) {
+        font.setStyleStrategy(static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
+        font.setHintingPreference(QFont::PreferNoHinting);
+    }
     font.setPixelSize(pixels);
     font.setWeight(weight);
     return font;

@@ -40,6 +40,26 @@ struct Theme {
 /// The one in use. It may be read on any thread.
 const Theme& theme();
 void useShade(Shade shade);
+
+/// While one of these lives, its thread draws in a shade of its own, whatever the window uses.
+class DrawingStyle {
+public:
+    /// Text that is `forCopying` is set without the font's alternate glyphs, which a PDF reader cannot map back to
+    /// letters.
+    explicit DrawingStyle(Shade shade, bool forCopying = false);
+    ~DrawingStyle();
+    DrawingStyle(const DrawingStyle&) = delete;
+    DrawingStyle& operator=(const DrawingStyle&) = delete;
+
+    Shade shade() const { return shade_; }
+    bool isForCopying() const { return forCopying_; }
+
+private:
+    const DrawingStyle* outer_;
+    Shade shade_;
+    bool forCopying_;
+};
+
 QColor faded(QColor colour, double opacity);
 QFont interfaceFont(int pixels, QFont::Weight weight = QFont::Normal);
 

@@ -6,12 +6,16 @@
 #include "core/io/import/import.h"
 #include "ui/theme/text.h"
 #include "ui/window/banner.h"
+#include "ui/window/diagram_dialog.h"
+#include "ui/window/import_dialog.h"
 #include "ui/window/new_fabric_dialog.h"
 
+#include <QClipboard>
 #include <QCoreApplication>
 #include <QDialog>
 #include <QFileDialog>
 #include <QFileInfo>
+#include <QGuiApplication>
 #include <QMessageBox>
 #include <QSettings>
 
@@ -135,15 +139,58 @@ bool DesignFiles::saveTo(const QString& path) {
     return true;
 }
 
-void DesignFiles::exportTo(const ExportFormat& format, const QString& path) {
+void DesignFiles::exportTo(const ExportFormat& format, const QString& path, ExportOptions options) {
     const QString name = QFileInfo(path).fileName();
+    options.title = title();
 
     exporting_.start(
-        [design = document_->design(), &format, path](const std::stop_token& stop) {
-            exportFabric(compileFabric(design, stop), format, toPath(path), stop);
+        [design = document_->design(), &format, path, options](const std::stop_token& stop) {
+            exportFabric({compileFabric(design, stop), options, stop}, format, toPath(path));
             return true;
         },
         [this, name](bool) { banner_->showBriefly(tr("Exported %1").arg(name)); });
+}
+
+void DesignFiles::copyImage(ExportOptions options) {
+    options.title = title();
+    exporting_.start(
+        [design = document_->design(), options](const std::stop_token& stop) {
+            return drawImage({compileFabric(design, stop), options, stop});
+        },
+        [this](const QImage& image) {
+            QGuiApplication::clipboard()->setImage(image);
+            banner_->showBriefly(tr("The picture is on the clipboard"));
+        });
+}
+
+void DesignFiles::askToExportDiagram() {
+    auto* dialog = new DiagramDialog(*document_, title(), window());
+    connect(dialog, &DiagramDialog::copyRequested, this, [this, dialog] { copyImage(dialog->options()); });
+    connect(dialog, &QDialog::finished, this, [this, dialog](int result) {
+        const ExportOptions options = dialog->options();
+        const ExportFormat& format = dialog->format();
+        dialog->deleteLater();
+        if (result == QDialog::Accepted) {
+            askToExport(format, options);
+        }
+    });
+    dialog->open();
+}
+
+void DesignFiles::offer(const QString& path) {
+    if (isDesignFile(toPath(path))) {
+        open(path);
+        return;
+    }
+    folder_ = QFileInfo(path).absolutePath();
+    auto* dialog = new ImportDialog(path, document_->catalog(), window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, title = QFileInfo(path).completeBaseName()] {
+        bringIn([title, imported = dialog->imported()](const std::stop_token&) {
+            return Arrival{imported.design, {.title = title}, true, toQt(imported.notes)};
+        });
+    });
+    dialog->open();
 }
 
 void DesignFiles::askToGenerate() {
@@ -157,7 +204,7 @@ void DesignFiles::askToOpen() {
     const QString chosen = QFileDialog::getOpenFileName(window(), tr("Open a design"), folder_,
                                                         tr("Railyard designs (*.railyard);;All files (*)"));
     if (!chosen.isEmpty()) {
-        open(chosen);
+        offer(chosen);
     }
 }
 
@@ -165,7 +212,7 @@ void DesignFiles::askToImport() {
     const QString chosen = QFileDialog::getOpenFileName(
         window(), tr("Import ibnetdiscover output, a cable list, DOT or containerlab"), folder_);
     if (!chosen.isEmpty()) {
-        open(chosen);
+        offer(chosen);
     }
 }
 
@@ -194,11 +241,11 @@ bool DesignFiles::askToSave() {
     return !chosen.isEmpty() && saveTo(chosen);
 }
 
-void DesignFiles::askToExport(const ExportFormat& format) {
+void DesignFiles::askToExport(const ExportFormat& format, const ExportOptions& options) {
     const QString chosen =
         askForTarget(tr("Export"), QCoreApplication::translate("Export", format.title), toQt(format.suffix));
     if (!chosen.isEmpty()) {
-        exportTo(format, chosen);
+        exportTo(format, chosen, options);
     }
 }
 

@@ -27,7 +27,8 @@ public:
     /// A design; or anything that can be imported, which then has no file of its own yet.
     void open(const QString& path);
     bool saveTo(const QString& path);
-    void exportTo(const ExportFormat& format, const QString& path);
+    void exportTo(const ExportFormat& format, const QString& path, ExportOptions options = {});
+    void copyImage(ExportOptions options);
 
     // These ask the user for what they need.
     void askToGenerate();
@@ -35,7 +36,10 @@ public:
     void askToImport();
     bool save();
     bool askToSave();
-    void askToExport(const ExportFormat& format);
+    void askToExport(const ExportFormat& format, const ExportOptions& options = {});
+    void askToExportDiagram();
+    /// Opens a design at once, and anything else after a preview.
+    void offer(const QString& path);
     /// Offers to save unsaved changes. False if the user would rather stay.
     bool mayDiscard();
     /// False if no crash has left anything.

@@ -78,6 +78,7 @@ void DiffDialog::compare() {
                        }
                        caption_->setText(notes.join(' '));
                        diff_ = std::move(diff);
+                       Q_EMIT compared(diff_.differences);
                        fillTable(*table_, diff_.table());
                        table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
                    });
@@ -91,7 +92,8 @@ void DiffDialog::showParts() {
         if (own.link && design.links().find(*own.link) != nullptr) {
             parts.links.insert(*own.link);
         }
-        std::ranges::copy_if(own.devices, std::inserter(parts.devices, parts.devices.end()),
+        std::ranges::copy_if(own.link ? std::vector<DeviceId>() : own.devices,
+                             std::inserter(parts.devices, parts.devices.end()),
                              [&](DeviceId id) { return design.devices().find(id) != nullptr; });
     }
     if (!parts.links.empty() || !parts.devices.empty()) {

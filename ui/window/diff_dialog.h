@@ -24,6 +24,7 @@ public:
 Q_SIGNALS:
     /// The parts of some differences have been selected, and should be brought into view.
     void differencesShown();
+    void compared(const std::vector<railyard::Difference>& differences);
 
 private:
     void compare();

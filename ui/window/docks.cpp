@@ -49,7 +49,7 @@ void Docks::arrange() {
     window_->tabifyDockWidget(docks_[PartsDock], docks_[OutlineDock]);
     docks_[PartsDock]->raise();
     window_->resizeDocks({docks_[PartsDock], docks_[FiguresDock]}, {228, 320}, Qt::Horizontal);
-    window_->resizeDocks({docks_[FiguresDock], docks_[InspectorDock]}, {540, std::max(160, window_->height() - 640)},
+    window_->resizeDocks({docks_[FiguresDock], docks_[InspectorDock]}, {600, std::max(160, window_->height() - 700)},
                          Qt::Vertical);
     middle_->setSizes({1000, 340});
 }

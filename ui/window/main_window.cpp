@@ -90,7 +90,8 @@ void MainWindow::connectStages() {
     connect(server_, &ServerView::pieceChosen, this,
             [this](ServerPiece::Kind kind) { inspector_->goTo(Inspector::rowOf(kind)); });
     connect(scenario_, &ScenarioPanel::workloadChanged, compare_, &ComparePage::workloadChanged);
-    connect(problems_, &ProblemsPanel::problemShown, this, [this] { showStage(FabricStage); });
+    connect(problems_, &ProblemsPanel::problemShown, this,
+            [this](bool isOfRacks) { showStage(isOfRacks ? RacksStage : FabricStage); });
     connect(&files_, &DesignFiles::arrived, this, [this] { showStage(FabricStage); });
 }
 
@@ -103,6 +104,7 @@ void MainWindow::showStage(Stage stage) {
     colourButton_->setEnabled(stage == FabricStage);
     inspector_->showInside(stage == ServerStage);
     scenario_->showOnlyControls(stage == CompareStage);
+    scenario_->setVisible(stage != RacksStage);
 }
 
 void MainWindow::connectPanels() {
@@ -215,7 +217,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    files_.open(event->mimeData()->urls().front().toLocalFile());
+    files_.offer(event->mimeData()->urls().front().toLocalFile());
 }
 
 } // namespace railyard

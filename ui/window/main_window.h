@@ -45,7 +45,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    enum Stage { FabricStage, ServerStage, CompareStage };
+    enum Stage { FabricStage, ServerStage, RacksStage, CompareStage };
 
     explicit MainWindow(const UserFiles& userFiles = {});
     ~MainWindow() override;
@@ -80,6 +80,7 @@ private:
     // menus.cpp
     void addMenus();
     QList<QAction*> addFileMenu(QMenu* exports);
+    void addExportActions(QMenu& menu);
     QList<QAction*> addEditMenu();
     void addViewMenu(QMenu* colours);
     void addPreference(QMenu& menu, const QString& text, Preference preference);
@@ -87,6 +88,7 @@ private:
     void addHelpMenu();
     void showContextMenu(QPoint onScreen);
     void showParts();
+    void showBill();
     void showFailures();
     void askToGrow();
 

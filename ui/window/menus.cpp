@@ -1,6 +1,7 @@
 // The window's actions: all of them in the menu bar with their shortcuts, and the common ones on the tool bar.
 #include "core/generate/samples.h"
 #include "core/model/device_edits.h"
+#include "ui/canvas/diff_marks.h"
 #include "ui/canvas/pattern_bar.h"
 #include "ui/canvas/server_view.h"
 #include "ui/diagram/legend.h"
@@ -9,6 +10,7 @@
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/window/banner.h"
+#include "ui/window/bill_dialog.h"
 #include "ui/window/diff_dialog.h"
 #include "ui/window/docks.h"
 #include "ui/window/failure_dialog.h"
@@ -22,6 +24,7 @@
 #include <QAction>
 #include <QActionGroup>
 #include <QApplication>
+#include <QDialog>
 #include <QDir>
 #include <QFileDialog>
 #include <QMenu>
@@ -130,14 +133,39 @@ QList<QAction*> MainWindow::addFileMenu(QMenu* exports) {
     menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, saving(&DesignFiles::askToSave));
     menu->addSeparator();
     menu->addAction(tr("&Import…"), Qt::CTRL | Qt::Key_I, &files_, &DesignFiles::askToImport);
-    for (const ExportFormat& format : exportFormats()) {
-        exports->addAction(QApplication::translate("Export", format.title) + "…", this,
-                           [this, &format] { files_.askToExport(format); });
-    }
+    addExportActions(*exports);
     menu->addMenu(exports);
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     return {generate, start, blank, open, save};
+}
+
+void MainWindow::addExportActions(QMenu& menu) {
+    const auto addKind = [this](QMenu& to, ExportFormat::Kind kind) {
+        for (const ExportFormat& format : exportFormats()) {
+            if (format.kind == kind) {
+                to.addAction(QApplication::translate("Export", format.title) + "…", this,
+                             [this, &format] { files_.askToExport(format); });
+            }
+        }
+    };
+    addKind(menu, ExportFormat::Report);
+    menu.addSeparator();
+    menu.addAction(tr("&Diagram…"), Qt::CTRL | Qt::Key_E, &files_, &DesignFiles::askToExportDiagram);
+    menu.addAction(tr("Copy as an &image"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
+        ExportOptions options{.part = stages_->currentIndex() == RacksStage ? "racks" : "",
+                              .network = document_.network(),
+                              .shade = theme().shade};
+        if (const Device* server =
+                server_->isVisible() ? document_.design().devices().find(server_->server()) : nullptr) {
+            options.part = "server:" + server->name;
+        }
+        files_.copyImage(options);
+    });
+    menu.addSeparator();
+    addKind(menu, ExportFormat::Table);
+    menu.addSeparator();
+    addKind(*menu.addMenu(tr("For other &tools")), ExportFormat::Tool);
 }
 
 QList<QAction*> MainWindow::addEditMenu() {
@@ -170,7 +198,7 @@ QList<QAction*> MainWindow::addEditMenu() {
 void MainWindow::addViewMenu(QMenu* colours) {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     stageActions_ = new QActionGroup(this);
-    for (const QString& title : {tr("Fabric"), tr("Server"), tr("Compare")}) {
+    for (const QString& title : {tr("Fabric"), tr("Server"), tr("Racks"), tr("Compare")}) {
         const auto stage = static_cast<Stage>(stageActions_->actions().size());
         stageActions_
             ->addAction(menu->addAction(title, QKeySequence(QString::number(stage + 1)), this,
@@ -219,6 +247,7 @@ void MainWindow::addDesignMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Design"));
     actions_->add(*menu, {tr("&Grow…"), {Qt::CTRL | Qt::SHIFT | Qt::Key_G}, {}, true}, [this] { askToGrow(); });
     menu->addAction(tr("&Parts…"), this, &MainWindow::showParts);
+    menu->addAction(tr("Bill of &materials…"), Qt::CTRL | Qt::Key_B, this, &MainWindow::showBill);
     menu->addSeparator();
     faults_->addTo(*menu);
     actions_->add(*menu, {tr("Failure &table…"), {Qt::CTRL | Qt::Key_T}, {}, true}, [this] { showFailures(); });
@@ -230,6 +259,10 @@ void MainWindow::addDesignMenu() {
         auto* dialog = new DiffDialog(document_, path, this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         connect(dialog, &DiffDialog::differencesShown, canvas_, &Canvas::fitSelection);
+        auto* marks = new DiffMarks(*canvas_);
+        connect(dialog, &DiffDialog::compared, marks, &DiffMarks::present);
+        connect(dialog, &QDialog::finished, marks, &QObject::deleteLater);
+        showStage(FabricStage);
         placeOverThePanel(*dialog, *this);
         dialog->show();
     });
@@ -248,6 +281,14 @@ void MainWindow::askToGrow() {
 void MainWindow::showParts() {
     auto* dialog = new PartsDialog(document_, ownParts_, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+void MainWindow::showBill() {
+    auto* dialog = new BillDialog(document_, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &BillDialog::exportRequested, this,
+            [this](const QString& format) { files_.askToExport(exportFormat(format.toStdString())); });
     dialog->open();
 }
 

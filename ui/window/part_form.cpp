@@ -7,8 +7,12 @@
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 
+#include <QComboBox>
 #include <QFormLayout>
+#include <QHBoxLayout>
+#include <QLabel>
 #include <QLineEdit>
+#include <QSpinBox>
 #include <QUrl>
 
 #include <fmt/ranges.h>
@@ -23,6 +27,14 @@ namespace {
 
 ServerSpec& serverOf(Part& part) {
     return std::get<ServerSpec>(part.spec);
+}
+
+double numberOf(const std::string& text) {
+    const std::optional<double> number = toNumber(text);
+    if (!number || *number < 0) {
+        fail("'{}' is not a number from 0 up", excerpt(text));
+    }
+    return *number;
 }
 
 SwitchSpec& portsOf(Part& part) {
@@ -64,6 +76,9 @@ PartForm::PartForm(Part part, const Catalog& catalog, bool editable)
     } else {
         addSwitchRows();
     }
+    if (start_.kind != PartKind::Nic) {
+        addChassisRows();
+    }
     if (editable) {
         source_ = new QLineEdit;
         source_->setAccessibleName(tr("Source"));
@@ -88,9 +103,9 @@ void PartForm::addRow(const QString& name, const std::string& key, QWidget* fiel
 }
 
 void PartForm::addText(const QString& name, const std::string& key, const std::string& text,
-                       const std::function<void(Part&, const std::string&)>& read) {
+                       const std::function<void(Part&, const std::string&)>& read, const QString& ifEmpty) {
     auto* field = new QLineEdit(toQt(text));
-    field->setPlaceholderText(tr("none"));
+    field->setPlaceholderText(ifEmpty);
     addRow(name, key, field, [field, read, text](Part& own) {
         if (field->text() != toQt(text)) {
             read(own, field->text().trimmed().toStdString());
@@ -100,13 +115,8 @@ void PartForm::addText(const QString& name, const std::string& key, const std::s
 
 void PartForm::addNumber(const QString& name, const std::string& key, double value,
                          const std::function<void(Part&, double)>& read) {
-    addText(name, key, fmt::format("{:.10g}", value), [read](Part& own, const std::string& text) {
-        const std::optional<double> number = toNumber(text);
-        if (!number) {
-            fail("'{}' is not a number", excerpt(text));
-        }
-        read(own, *number);
-    });
+    addText(name, key, fmt::format("{:.10g}", value),
+            [read](Part& own, const std::string& text) { read(own, numberOf(text)); });
 }
 
 void PartForm::addCount(const QString& name, const std::string& key, int least, int value,
@@ -228,6 +238,29 @@ void PartForm::addSwitchRows() {
             [](Part& own, const std::string& text) { portsOf(own).sharp = text; });
     addChoice(tr("Fabric manager's port"), "manager_port", {tr("None of its own"), tr("One besides the cages")},
               spec.managerPort ? 1 : 0, [](Part& own, int index) { portsOf(own).managerPort = index == 1; });
+}
+
+void PartForm::addChassisRows() {
+    const auto addKnown = [&](const QString& name, const char* key, double value,
+                              const std::function<void(Chassis&, double)>& read) {
+        addText(
+            name, key, value > 0 ? fmt::format("{:.10g}", value) : "",
+            [read](Part& own, const std::string& text) { read(own.chassis, text.empty() ? 0 : numberOf(text)); },
+            tr("estimated from its size"));
+    };
+    const Chassis& chassis = start_.chassis;
+    addKnown(tr("Height, U"), "chassis.rack_units", chassis.rackUnits,
+             [](Chassis& own, double value) { own.rackUnits = static_cast<int>(std::ceil(std::min(value, 1e6))); });
+    addKnown(tr("Weight, kg"), "chassis.kg", chassis.kilograms,
+             [](Chassis& own, double value) { own.kilograms = value; });
+    addKnown(tr("Typical W, no optics"), "chassis.typical_W", chassis.typicalPower.watts(),
+             [](Chassis& own, double value) { own.typicalPower = Power::fromWatts(value); });
+    addKnown(tr("Maximum W, no optics"), "chassis.max_W", chassis.mostPower.watts(),
+             [](Chassis& own, double value) { own.mostPower = Power::fromWatts(value); });
+    if (start_.kind == PartKind::Server && !start_.isStorage()) {
+        addCount(tr("GPU NICs a cage"), "nics_per_cage", 1, start_.server().nicsPerCage,
+                 [](Part& own, int value) { serverOf(own).nicsPerCage = value; });
+    }
 }
 
 Part PartForm::part() const {

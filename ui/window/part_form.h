@@ -28,7 +28,7 @@ private:
     /// `key` is the figure's name in the part's JSON, and so in its sources.
     void addRow(const QString& name, const std::string& key, QWidget* field, std::function<void(Part&)> read);
     void addText(const QString& name, const std::string& key, const std::string& text,
-                 const std::function<void(Part&, const std::string&)>& read);
+                 const std::function<void(Part&, const std::string&)>& read, const QString& ifEmpty = tr("none"));
     void addNumber(const QString& name, const std::string& key, double value,
                    const std::function<void(Part&, double)>& read);
     void addCount(const QString& name, const std::string& key, int least, int value,
@@ -40,6 +40,7 @@ private:
     void addSlotRows(const Catalog& catalog);
     void addNicRows();
     void addSwitchRows();
+    void addChassisRows();
 
     struct Row {
         QString name;

@@ -10,6 +10,7 @@
 #include "ui/panels/palette.h"
 #include "ui/panels/path_panel.h"
 #include "ui/panels/problems_panel.h"
+#include "ui/panels/racks_page.h"
 #include "ui/panels/scenario_panel.h"
 #include "ui/panels/widgets.h"
 #include "ui/window/activity_bar.h"
@@ -65,7 +66,9 @@ void MainWindow::addPanels() {
             notes->showNotice(lines.join('\n'));
         }
     });
-    for (QWidget* stage : std::initializer_list<QWidget*>{canvas_, server_, compare_}) {
+    auto* racks = new RacksPage(document_);
+    connect(racks, &RacksPage::billRequested, this, &MainWindow::showBill);
+    for (QWidget* stage : std::initializer_list<QWidget*>{canvas_, server_, racks, compare_}) {
         stages_->addWidget(stage);
     }
     new NetworkChips(document_, canvas_);
@@ -92,7 +95,7 @@ void MainWindow::addPanels() {
             canvas_->place(item);
         }
     });
-    QScrollArea* figures = sidePanelOf({health_, path_, problems_}, tr("Figures"));
+    QScrollArea* figures = sidePanelOf({health_, path_, problems_, health_->lesserFigures()}, tr("Figures"));
     QScrollArea* details = sidePanelOf({inspector_}, tr("Inspector"));
     docks_ = new Docks(*this, *middle, {palette, outline_, figures, details});
     panes_ = {scenario_, figures, details, palette, outline_};

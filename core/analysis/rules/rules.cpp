@@ -2,6 +2,7 @@
 
 #include "core/analysis/waivers.h"
 #include "core/base/error.h"
+#include "core/physical/plan.h"
 
 namespace railyard {
 namespace {
@@ -9,8 +10,9 @@ namespace {
 struct Rule {
     std::string id;
     Severity severity;
-    std::vector<Problem> (*find)(const RuleInput&);
+    std::vector<Problem> (*find)(const RuleInput&) = nullptr;
     bool gpuNetworkOnly = false;
+    std::vector<Problem> (*findInPlan)(const Fabric&, const PhysicalPlan&) = nullptr; ///< In place of `find`.
 };
 
 const std::vector<Rule>& rules() {
@@ -32,6 +34,8 @@ const std::vector<Rule>& rules() {
         {"dual-homing", Severity::Warning, findFalseDualHoming},
         {"shared-storage", Severity::Warning, findSharedStorage, true},
         {"exposed-gpu-network", Severity::Warning, findExposedGpuNetwork, true},
+        {.id = "overloaded-rack", .severity = Severity::Warning, .findInPlan = findOverloadedRacks},
+        {.id = "beyond-reach", .severity = Severity::Warning, .findInPlan = findLinksBeyondReach},
         {"underused-nic", Severity::Note, findUnderusedNics, true},
         {"single-point-of-failure", Severity::Note, findSinglePointsOfFailure},
         {"no-manager-port", Severity::Note, findMissingManagerPort},
@@ -52,21 +56,35 @@ std::vector<Fix> firstAccepted(const std::vector<Fix>& fixes, const Design& desi
     return {};
 }
 
+Problem completed(Problem problem, const Rule& rule, const Fabric& fabric, NetworkRole network) {
+    problem.rule = rule.id;
+    problem.severity = rule.severity;
+    problem.network = network;
+    problem.waiver = reasonForWaiving(fabric, problem);
+    problem.fixes = problem.waiver ? std::vector<Fix>() : firstAccepted(problem.fixes, *fabric.design);
+    return problem;
+}
+
 } // namespace
 
 std::vector<Problem> applyRules(const RuleInput& input) {
     std::vector<Problem> problems;
     for (const Rule& rule : rules()) {
-        if (rule.gpuNetworkOnly && input.network.role != NetworkRole::Gpu) {
+        if (rule.find == nullptr || (rule.gpuNetworkOnly && input.network.role != NetworkRole::Gpu)) {
             continue;
         }
         for (Problem& problem : rule.find(input)) {
-            problem.rule = rule.id;
-            problem.severity = rule.severity;
-            problem.network = input.network.role;
-            problem.waiver = reasonForWaiving(input.fabric, problem);
-            problem.fixes = problem.waiver ? std::vector<Fix>() : firstAccepted(problem.fixes, *input.fabric.design);
-            problems.push_back(std::move(problem));
+            problems.push_back(completed(std::move(problem), rule, input.fabric, input.network.role));
+        }
+    }
+    return problems;
+}
+
+std::vector<Problem> applyRules(const Fabric& fabric, const PhysicalPlan& plan) {
+    std::vector<Problem> problems;
+    for (const Rule& rule : rules()) {
+        for (Problem& problem : rule.findInPlan == nullptr ? std::vector<Problem>() : rule.findInPlan(fabric, plan)) {
+            problems.push_back(completed(std::move(problem), rule, fabric, NetworkRole::Gpu));
         }
     }
     return problems;
@@ -74,6 +92,10 @@ std::vector<Problem> applyRules(const RuleInput& input) {
 
 void checkRuleId(std::string_view id) {
     entryWithId(rules(), "rule", id);
+}
+
+bool isOfThePlan(const Problem& problem) {
+    return entryWithId(rules(), "rule", problem.rule).findInPlan != nullptr;
 }
 
 } // namespace railyard

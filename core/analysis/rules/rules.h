@@ -3,6 +3,7 @@
 
 #include "core/analysis/oversubscription.h"
 #include "core/model/edit.h"
+#include "core/physical/plan.h"
 
 #include <functional>
 #include <optional>
@@ -11,6 +12,8 @@
 #include <vector>
 
 namespace railyard {
+
+struct PhysicalPlan;
 
 enum class Severity { Error, Warning, Note };
 constexpr Spelling<Severity, 3> severities{"severity", {"error", "warning", "note"}};
@@ -60,8 +63,15 @@ std::vector<Problem> findUnderusedNics(const RuleInput& input);
 std::vector<Problem> findSinglePointsOfFailure(const RuleInput& input);
 std::vector<Problem> findMissingManagerPort(const RuleInput& input);
 
+// These look at the racks and cables of all networks together.
+std::vector<Problem> findOverloadedRacks(const Fabric& fabric, const PhysicalPlan& plan);
+std::vector<Problem> findLinksBeyondReach(const Fabric& fabric, const PhysicalPlan& plan);
+
 std::vector<Problem> applyRules(const RuleInput& input);
+std::vector<Problem> applyRules(const Fabric& fabric, const PhysicalPlan& plan);
 /// Refuses an id that no rule has.
 void checkRuleId(std::string_view id);
+/// Whether it is about racks and cables' lengths.
+bool isOfThePlan(const Problem& problem);
 
 } // namespace railyard

@@ -1,5 +1,6 @@
 #include "core/io/export/cable_list.h"
 
+#include "core/fabric/port_numbers.h"
 #include "core/io/csv_table.h"
 #include "core/io/export/host_names.h"
 
@@ -24,7 +25,7 @@ void writeCableList(std::ostream& out, const Fabric& fabric) {
         for (const LinkIndex index : network.links) {
             const FabricLink& compiled = fabric.links[index];
             const Link& link = design.link(compiled.id);
-            const bool swapped = network.structure.tier[compiled.ends[0]] > network.structure.tier[compiled.ends[1]];
+            const bool swapped = upwardArc(fabric, network, index) != 2 * index;
             const std::array ends = {swapped ? &link.z : &link.a, swapped ? &link.a : &link.z};
             CsvRow row;
             for (const Endpoint* end : ends) {

@@ -12,6 +12,8 @@ void writeGraphMl(std::ostream& out, const Fabric& fabric);
 /// As NVIDIA Air takes it.
 void writeDot(std::ostream& out, const Fabric& fabric);
 void writeContainerlab(std::ostream& out, const Fabric& fabric);
+/// A ZIP archive of CSV files.
+void writeNetBox(std::ostream& out, const Fabric& fabric);
 
 // These hold only the GPU network.
 

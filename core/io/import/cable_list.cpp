@@ -62,6 +62,27 @@ const std::vector<CsvColumn>& columns() {
     return table;
 }
 
+std::vector<CsvColumn> columnsAsChosen(std::string_view text, const ImportOptions& options) {
+    std::vector<CsvColumn> own = columns();
+    std::vector<std::string> known(own.size());
+    std::ranges::transform(own, known.begin(), &CsvColumn::name);
+    for (const auto& [name, where] : options.columns) {
+        const auto found = std::ranges::find(known, lowercased(name), lowercased);
+        if (found == known.end()) {
+            failUnknown("column", name, known);
+        }
+        CsvColumn& column = own[found - known.begin()];
+        if (const std::optional<double> number = toNumber(where)) {
+            column.place = static_cast<int>(std::clamp(*number, 0.0, 1e6)) - 1;
+        } else if (hasCsvHeader(text, {{where}})) {
+            column = {where, column.required};
+        } else {
+            fail("no column is headed '{}'", excerpt(where));
+        }
+    }
+    return own;
+}
+
 class Reader {
 public:
     explicit Reader(const Catalog& catalog) : survey_(catalog) {}
@@ -147,10 +168,19 @@ bool looksLikeCableList(std::string_view text) {
     return hasCsvHeader(text, {columns()[ANode]});
 }
 
-Survey readCableList(std::string_view text, const Catalog& catalog) {
+Survey readCableList(std::string_view text, const Catalog& catalog, const ImportOptions& options) {
     Reader reader(catalog);
-    readCsv(text, columns(), [&](const CsvRow& row) { reader.read(row); });
+    readCsv(text, columnsAsChosen(text, options), [&](const CsvRow& row) { reader.read(row); });
     return reader.finish();
+}
+
+std::optional<ColumnPreview> previewCableList(std::string_view text, const ImportOptions& options) {
+    std::optional<ColumnPreview> preview = previewCsv(text, columnsAsChosen(text, options));
+    if (preview) {
+        // The rest are NetBox's own.
+        preview->places.resize(ASocket);
+    }
+    return preview;
 }
 
 } // namespace railyard

@@ -10,43 +10,53 @@
 
 namespace railyard {
 
-Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog) {
-    struct Format {
-        std::string id;
-        bool (*recognises)(std::string_view);
-        Survey (*read)(std::string_view, const Catalog&);
-    };
+namespace {
+
+struct Format {
+    std::string id;
+    bool (*recognises)(std::string_view);
+    Survey (*read)(std::string_view, const Catalog&); ///< Null for a cable list, which takes options.
+};
+
+/// Null if the text is none of them.
+const Format* formatOf(std::string_view text, const ImportOptions& options) {
     static const std::vector<Format> table = {
         {"containerlab", looksLikeContainerlab, readContainerlab},
         {"dot", looksLikeDot, readDot},
-        {"cables", looksLikeCableList, readCableList},
+        {"cables", looksLikeCableList, nullptr},
         {"ibnetdiscover", looksLikeIbDump, readIbnetdiscover},
         {"ibsim", looksLikeIbDump, readIbnetdiscover},
     };
-    std::vector<std::string> known;
-    for (const Format& format : table) {
-        if (options.format.empty() ? format.recognises(text) : format.id == options.format) {
-            Imported imported = assembleDesign(format.read(text, catalog), options, catalog);
-            imported.format = format.id;
-            return imported;
-        }
-        known.push_back(format.id);
+    if (!options.format.empty() || !options.columns.empty()) {
+        return &entryWithId(table, "format", options.format.empty() ? "cables" : options.format);
     }
-    if (!options.format.empty()) {
-        failUnknown("format", options.format, known);
+    const auto found = std::ranges::find_if(table, [&](const Format& format) { return format.recognises(text); });
+    return found == table.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog) {
+    const Format* format = formatOf(text, options);
+    if (format == nullptr) {
+        fail("this is neither ibnetdiscover's output, DOT, a containerlab topology nor a cable list with columns such "
+             "as "
+             "A-Node, A-Port, Z-Node and Z-Port");
     }
-    fail("this is neither ibnetdiscover's output, DOT, a containerlab topology nor a cable list with columns such as "
-         "A-Node, A-Port, Z-Node and Z-Port");
+    Imported imported =
+        assembleDesign(format->read == nullptr ? readCableList(text, catalog, options) : format->read(text, catalog),
+                       options, catalog);
+    imported.format = format->id;
+    return imported;
+}
+
+std::optional<ColumnPreview> previewImport(std::string_view text, const ImportOptions& options) {
+    const Format* format = formatOf(text, options);
+    return format == nullptr || format->read == nullptr ? previewCableList(text, options) : std::nullopt;
 }
 
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options, const Catalog& catalog) {
-    return within(path.string(), [&] {
-        std::string bytes = readFile(path);
-        if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-            fail("this is a workbook or an archive; open it, and save the list of cables as CSV");
-        }
-        return importText(decodeText(std::move(bytes)), options, catalog);
-    });
+    return within(path.string(), [&] { return importText(decodeText(readFile(path)), options, catalog); });
 }
 
 bool isDesignFile(const std::filesystem::path& path) {

@@ -1,13 +1,17 @@
 // Makes a design from another tool's description of a fabric.
 #pragma once
 
+#include "core/io/csv_table.h"
 #include "core/io/import/survey.h"
 
 #include <filesystem>
+#include <optional>
 
 namespace railyard {
 
 Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog);
+/// None unless it is a cable list, or a table that may be one.
+std::optional<ColumnPreview> previewImport(std::string_view text, const ImportOptions& options);
 /// Errors begin with the path.
 Imported importFile(const std::filesystem::path& path, const ImportOptions& options, const Catalog& catalog);
 /// By its suffix, or because it opens as JSON does.

@@ -4,6 +4,11 @@
 #include "core/catalog/catalog.h"
 #include "core/model/design.h"
 
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
 namespace railyard {
 
 struct Survey {
@@ -37,6 +42,8 @@ struct ImportOptions {
     std::string format;             ///< Empty to tell it from the content.
     std::string server;             ///< The type of servers that the file gives none.
     std::optional<Bandwidth> speed; ///< Of links that the file gives none.
+    /// Of a cable list, by Railyard's name: the header of the column to read, or its number from 1, or 0 for none.
+    std::map<std::string, std::string> columns;
 };
 
 struct Imported {

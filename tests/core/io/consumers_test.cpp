@@ -1,8 +1,10 @@
 // Hands exports to the programs that they are for. A test is skipped where its program is not installed.
 #include "core/analysis/wiring_diff.h"
+#include "core/io/export/sheets.h"
 #include "core/io/export/writers.h"
 #include "core/io/files.h"
 #include "core/io/import/import.h"
+#include "core/model/device_edits.h"
 #include "tests/support/fabrics.h"
 
 #include <QProcess>
@@ -78,6 +80,48 @@ private Q_SLOTS:
         save("topology.conf", writeSlurm, oddlyNamed());
         QCOMPARE(shell("sed -n 's/.* Nodes=//p' topology.conf | while read -r list; do nodeset -c \"$list\"; done"),
                  "32\n32");
+    }
+
+    void aSpreadsheetLibraryFindsPortsAsTextAndNoFormula() {
+        if (lacks("python3 -c 'import openpyxl'")) {
+            QSKIP("openpyxl is not installed");
+        }
+        Draft draft(railDesign(128), builtInCatalog());
+        renameDevice(draft, DeviceId{1}, "=1+1");
+        save("plan.xlsx", writeWorkbook, draft.design());
+        QCOMPARE(shell("python3 - <<END\n"
+                       "import openpyxl\n"
+                       "book = openpyxl.load_workbook('plan.xlsx')\n"
+                       "kinds = {cell.data_type for sheet in book for row in sheet for cell in row}\n"
+                       "links = book['Links']\n"
+                       "switches = sum(row[4] for row in book['Bill of materials'].values if row[0] == 'switch')\n"
+                       "print(sorted(kinds), links.max_row - 1, links['B2'].value, links['I2'].value, "
+                       "links['I2'].number_format, switches)\n"
+                       "END"),
+                 "['n', 's'] 2048 =1+1 1/1 @ 48");
+    }
+
+    void theNetBoxFilesNameOnlyWhatEarlierOnesMade() {
+        if (lacks("command -v python3")) {
+            QSKIP("Python is not installed");
+        }
+        save("netbox.zip", writeNetBox, oddlyNamed());
+        QCOMPARE(shell("python3 -m zipfile -e netbox.zip .\npython3 - <<END\n"
+                       "import csv, glob\n"
+                       "sites, makers, roles, types, racks, devices, ports, cables = (list(csv.DictReader(open(name))) "
+                       "for name in sorted(glob.glob('?-*.csv')))\n"
+                       "def column(rows, *keys): return {tuple(row[key] for key in keys) for row in rows}\n"
+                       "assert column(devices, 'role') == column(roles, 'name') and column(devices, 'rack') == "
+                       "column(racks, 'name')\n"
+                       "assert column(devices, 'device_type') == column(types, 'model') and column(ports, 'device') == "
+                       "column(devices, 'name')\n"
+                       "assert column(cables, 'side_a_device', 'side_a_name') | column(cables, 'side_b_device', "
+                       "'side_b_name') == column(ports, 'device', 'name')\n"
+                       "print(len(devices), len(ports), len(cables))\n"
+                       "END"),
+                 "88 2048 1024");
+        QCOMPARE(importFile(folder_.filePath("8-cables.csv").toStdString(), {}, builtInCatalog()).design.links().size(),
+                 1024);
     }
 
     void openSmRoutesTheFatTreeAndDiscoveryGivesItBack() {

@@ -174,6 +174,16 @@ private Q_SLOTS:
         rename(renamed, "gpu01", "spare");
         VERIFY_CONTAINS(summaryOf(plan, renamed), "1 missing device, 1 extra device and 8 moved links;");
     }
+
+    void columnsCanBeNamedByHeaderOrByNumber() {
+        const char* list = "Hall 3\nHost,HCA,Rack,Leaf,Cage\ngpu1,nic0,7,leaf1,1\ngpu2,nic0,7,leaf1,2\n";
+        ImportOptions options{.columns = {{"a-node", "Host"}, {"A-Port", "2"}, {"Z-Node", "leaf"}, {"Z-Port", "5"}}};
+        const Design design = importText(list, options, builtInCatalog()).design;
+        QCOMPARE(design.link(design.linksOf(idOf(design, "gpu2")).front()).endAt(idOf(design, "leaf1")).port, "2");
+        options.columns["Z-Node"] = "Spine";
+        VERIFY_REFUSED(importText(list, options, builtInCatalog()), "no column is headed 'Spine'");
+        VERIFY_REFUSED(decodeText("\xD0\xCF\x11\xE0"), "save it as CSV");
+    }
 };
 
 QTEST_APPLESS_MAIN(OtherToolsTest)

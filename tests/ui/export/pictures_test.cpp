@@ -15,7 +15,7 @@ namespace {
 
 QByteArray exported(const Design& design, const char* format) {
     std::ostringstream out;
-    exportFormat(format).write(out, compileFabric(design));
+    exportFormat(format).write(out, {compileFabric(design), {.shade = theme().shade}});
     return QByteArray::fromStdString(out.str());
 }
 

@@ -230,9 +230,11 @@ private Q_SLOTS:
         WindowDriver user;
         user.show(railDesign(4, 2));
         user.click(user.pointOf("gpu01"));
-        for (int view = 0; view < 3 * user.find<QTabBar>("Workload").count(); ++view) {
-            user.window().showStage(static_cast<MainWindow::Stage>(view % 3));
-            user.find<QTabBar>("Workload").setCurrentIndex(view / 3);
+        auto& workloads = user.find<QTabBar>("Workload");
+        constexpr int stages = MainWindow::CompareStage + 1;
+        for (int view = 0; view < stages * workloads.count(); ++view) {
+            user.window().showStage(static_cast<MainWindow::Stage>(view % stages));
+            workloads.setCurrentIndex(view / stages);
             user.settle();
             const QSize least = user.window().minimumSizeHint();
             QVERIFY2(least.width() <= 1366 && least.height() <= 736,

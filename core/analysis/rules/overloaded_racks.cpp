@@ -1,0 +1,52 @@
+// Racks that draw too much, weigh too much, or whose devices do not fit in them.
+#include "core/analysis/rules/rules.h"
+#include "core/physical/plan.h"
+#include "core/physical/plan_edits.h"
+#include "core/physical/rack_packing.h"
+
+#include <fmt/core.h>
+
+namespace railyard {
+namespace {
+
+std::string describeExcess(const Fabric& fabric, const RackLayout& layout, const Rack& rack) {
+    const std::string name = rackName(rack.spot);
+    if (!fitsInRack({.mostPower = rack.load.mostPower}, layout.hall)) {
+        return fmt::format("{} draws up to {}, and may draw {}.", name, formatPower(rack.load.mostPower),
+                           formatPower(layout.hall.rackPower));
+    }
+    if (!fitsInRack({.kilograms = rack.load.kilograms}, layout.hall)) {
+        return fmt::format("{} holds {} kg, and may hold {} kg.", name, formatNumber(rack.load.kilograms),
+                           formatNumber(layout.hall.rackKilograms));
+    }
+    return fmt::format("In {}, of {}U, there is no room for {}.", name, layout.hall.rackUnits,
+                       listed(fabric.namesOf(layout.misfitsOf(rack))));
+}
+
+} // namespace
+
+std::vector<Problem> findOverloadedRacks(const Fabric& fabric, const PhysicalPlan& plan) {
+    Problem problem;
+    std::vector<std::string> names;
+    for (const Rack& rack : plan.layout.racks) {
+        if (!plan.layout.isOverloaded(rack)) {
+            continue;
+        }
+        if (names.empty()) {
+            problem.consequence = describeExcess(fabric, plan.layout, rack);
+        }
+        names.push_back(rackName(rack.spot));
+        problem.devices.insert(problem.devices.end(), rack.devices.begin(), rack.devices.end());
+    }
+
+    if (names.empty()) {
+        return {};
+    }
+    problem.title = fmt::format("{} overloaded: {}", counted(names.size(), "rack is", "racks are"), listed(names));
+    if (isPlacedByHand(*fabric.design)) {
+        problem.fixes = {{"Place automatically", placeAutomatically}};
+    }
+    return {problem};
+}
+
+} // namespace railyard

@@ -1,0 +1,30 @@
+// The tables that procurement and installers work from. Each is the same as CSV and in the workbook.
+#pragma once
+
+#include "core/physical/plan.h"
+
+#include <functional>
+#include <ostream>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace railyard {
+
+using Cell = std::variant<std::string, double>;
+using RowSink = std::function<void(const std::vector<Cell>&)>;
+
+struct Sheet {
+    std::string id; ///< As an export format.
+    std::string title;
+    /// The header, and then each row.
+    void (*fill)(const Fabric&, const PhysicalPlan&, const RowSink&);
+};
+
+/// bom, schedule, nodes, ports and power.
+const std::vector<Sheet>& sheets();
+void writeSheet(std::ostream& out, const Fabric& fabric, std::string_view id);
+/// All of them, with text as text and numbers as numbers.
+void writeWorkbook(std::ostream& out, const Fabric& fabric);
+
+} // namespace railyard

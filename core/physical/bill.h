@@ -1,0 +1,45 @@
+// The bill of materials: what to order, and what the price list makes of it.
+#pragma once
+
+#include "core/physical/cabling.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+/// The first four are the network's cost.
+enum class Category { Switch, Nic, Module, Cable, Server, Other };
+constexpr Spelling<Category, 6> categories{"category", {"switch", "nic", "module", "cable", "server", "other"}};
+
+struct BillLine {
+    Category category = Category::Switch;
+    std::optional<NetworkRole> network;
+    std::string item; ///< Its id in a price list.
+    std::string description;
+    int quantity = 0;
+    int spares = 0;
+    std::optional<Price> price;
+
+    bool isNetwork() const { return category <= Category::Cable; }
+    double total() const { return price ? price->amount * (quantity + spares) : 0; }
+};
+
+const PriceList& pricesOf(const Design& design);
+/// By category. NICs that a server ships with are part of the server.
+std::vector<BillLine> listMaterials(const Fabric& fabric, const RackLayout& layout, const Cabling& cabling);
+/// "fibre-multimode-30m".
+std::string itemOf(const Cabling& cabling, const Cable& cable);
+/// "module-800g-multimode-twin-finned"; empty where the cage holds none.
+std::string moduleIn(const Fabric& fabric, const Cabling& cabling, int cage);
+/// For people: a header, and a row for each line. The last four columns are the quantity, the unit price, the total and
+/// the price's source.
+std::vector<std::vector<std::string>> tabulateBill(const std::vector<BillLine>& bill, bool withIds = false);
+
+/// "$4.21M", "$4,113" or "EUR 4,113".
+std::string formatMoney(double amount, const std::string& currency);
+/// To the cent if there are any, and never shortened.
+std::string formatAmount(double amount);
+
+} // namespace railyard

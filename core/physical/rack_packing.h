@@ -1,0 +1,15 @@
+// The automatic placement. A unit's racks stand together with its leaves in their middle, a pod's spines in the middle
+// of its units, and the top tier in the middle of the hall.
+#pragma once
+
+#include "core/physical/racks.h"
+
+#include <vector>
+
+namespace railyard {
+
+bool fitsInRack(const RackLoad& load, const Hall& hall);
+/// By node, as `loads` are. Fills in the hall's limit on power if it has none.
+std::vector<Mount> packRacks(const Fabric& fabric, const std::vector<RackLoad>& loads, Hall& hall);
+
+} // namespace railyard

@@ -1,0 +1,351 @@
+// What the report says, chapter by chapter. Lists are cut short, so that its length does not grow with the design.
+#include "core/analysis/failures.h"
+#include "core/base/error.h"
+#include "core/base/progress.h"
+#include "core/io/design_file.h"
+#include "core/physical/chassis.h"
+#include "core/physical/plan.h"
+#include "core/physical/plan_edits.h"
+#include "core/scenarios/scenarios.h"
+#include "ui/diagram/chart_painter.h"
+#include "ui/export/pictures.h"
+#include "ui/report/paper.h"
+#include "ui/theme/text.h"
+
+#include <QDate>
+#include <QPainter>
+
+#include <tuple>
+
+namespace railyard {
+namespace {
+
+constexpr std::size_t mostScenarios = 12;
+constexpr std::size_t mostRackKinds = 16;
+
+class Composer {
+    Q_DECLARE_TR_FUNCTIONS(railyard::Report)
+
+public:
+    Composer(const Fabric& fabric, const Analysis& analysis, std::stop_token stop)
+        : fabric_(fabric), analysis_(analysis), plan_(*analysis.plan), prices_(pricesOf(*fabric.design)),
+          stop_(std::move(stop)) {}
+
+    Paper run(const QString& title) {
+        const Figure size = explainNetwork(fabric_, analysis_, 0)[SizeFigure];
+        paper_ = {title.isEmpty() ? tr("Untitled") : title,
+                  toQt(size.value + " · " + size.caption),
+                  {{tr("Date"), QDate::currentDate().toString(Qt::ISODate)},
+                   {tr("Revision"), toQt(fingerprintOf(*fabric_.design))},
+                   {tr("Prices as of"), toQt(prices_.date)},
+                   {tr("Made with"), "Railyard " RAILYARD_VERSION}}};
+        const std::array chapters = {&Composer::addSummary,  &Composer::addDiagrams, &Composer::addWorking,
+                                     &Composer::addFindings, &Composer::addFailures, &Composer::addScenarios,
+                                     &Composer::addBill,     &Composer::addPower,    &Composer::addAssumptions};
+        for (const auto chapter : chapters) {
+            throwIfStopped(stop_);
+            (this->*chapter)();
+        }
+
+        return std::move(paper_);
+    }
+
+private:
+    void add(Paper::Item item) { paper_.items.push_back(std::move(item)); }
+    void say(const QString& text) { add(Paper::Paragraph{text}); }
+    void aside(const QString& text) { add(Paper::Paragraph{text, true}); }
+    static std::vector<std::string> header(const QStringList& titles) {
+        std::vector<std::string> row;
+        std::ranges::transform(titles, std::back_inserter(row), &QString::toStdString);
+        return row;
+    }
+
+    static QString nameOf(const Network& network) { return tr("The %1 network").arg(toQt(roleTitle(network.role))); }
+
+    std::string switchesOf(const Network& network) const {
+        std::map<std::string, int> counts;
+        for (const NodeIndex node : network.switches) {
+            ++counts[fabric_.nodes[node].part->name];
+        }
+        std::vector<std::string> words;
+        words.reserve(counts.size());
+        for (const auto& [name, count] : counts) {
+            words.push_back(formatNumber(count) + " × " + name);
+        }
+        return words.empty() ? "–" : listed(words);
+    }
+
+    void addSummary() {
+        add(Paper::Chapter{tr("Summary")});
+        std::vector<Figure> cards = explainNetwork(fabric_, analysis_, 0);
+        cards = {cards[SizeFigure], cards[RatioFigure], cards[BisectionFigure]};
+        std::ranges::copy(explainPlan(fabric_, analysis_), std::back_inserter(cards));
+        const auto countOf = [&](Severity severity) {
+            return std::ranges::count(analysis_.problems, severity, &Problem::severity);
+        };
+        const auto open = countOf(Severity::Error) + countOf(Severity::Warning);
+        const Verdict unlessBroken = open > 0 ? Verdict::Reduced : Verdict::Good;
+        cards.push_back({tr("Open findings").toStdString(), open == 0 ? tr("None").toStdString() : formatNumber(open),
+                         counted(countOf(Severity::Error), "error") + " · " +
+                             counted(countOf(Severity::Warning), "warning") + " · " +
+                             formatNumber(analysis_.waived.size()) + " waived",
+                         analysis_.hasErrors() ? Verdict::Broken : unlessBroken});
+        add(Paper::Cards{cards});
+        Paper::Table table{
+            {header({tr("Network"), tr("Switches"), tr("Links"), tr("Oversubscription"), tr("Bisection, one way")})},
+            {2}};
+        for (int index = 0; index < std::ssize(fabric_.networks); ++index) {
+            const Network& network = fabric_.networks[index];
+            const std::vector<Figure> figures = explainNetwork(fabric_, analysis_, index);
+            table.rows.push_back({roleTitle(network.role), switchesOf(network), formatNumber(network.links.size()),
+                                  figures[RatioFigure].value, figures[BisectionFigure].value});
+        }
+
+        add(table);
+        say(tr("It fills %1, and draws at most %2 with its servers. Its %3 need %4 and %5.")
+                .arg(toQt(counted(plan_.layout.racks.size(), "rack")),
+                     toQt(formatPower(plan_.totals.serverPower + plan_.totals.networkPower())),
+                     toQt(counted(plan_.totals.links, "link")), toQt(counted(plan_.totals.cables, "cable")),
+                     toQt(counted(plan_.totals.modules, "optical module"))));
+    }
+
+    void show(const Subject& subject, QSizeF room, const QString& caption) {
+        Picture picture = drawToFit(fabric_, analysis_, subject, room);
+        const QString title = picture.title;
+        add(Paper::Pictures{{std::move(picture)}, title + ". " + caption});
+    }
+
+    void addDiagrams() {
+        add(Paper::Chapter{tr("Diagrams")});
+        for (const Network& network : fabric_.networks) {
+            show({.network = network.role}, {1000, network.role == NetworkRole::Gpu ? 760.0 : 520.0},
+                 tr("A dashed line marks one side of the narrowest cut."));
+        }
+        const Structure& structure = fabric_.gpuNetwork().structure;
+        if (structure.units.size() > 1 && !structure.units.front().leaves.empty()) {
+            show({Subject::Unit}, {1000, 620}, tr("Servers that share their leaves."));
+        }
+        if (structure.rails > 1 && structure.units.size() <= 8 && std::ranges::count(structure.rail, 0) > 0) {
+            show({Subject::Rail}, {1000, 520}, tr("The first NIC of every server."));
+        }
+        if (const std::vector<NodeIndex> servers = fabric_.gpuServers(); !servers.empty()) {
+            show({Subject::Server, servers.front()}, {1000, 600},
+                 toQt(fabric_.nodes[servers.front()].part->name) + ".");
+        }
+        show({Subject::Floor}, {860, 480}, tr("The floor plan, not to scale."));
+        show({Subject::Row, plan_.layout.racks.front().spot.row}, {1040, 640},
+             tr("From the front, as far as the page has room."));
+    }
+
+    void addWorking() {
+        add(Paper::Chapter{tr("Oversubscription and bisection")});
+        for (int index = 0; index < std::ssize(fabric_.networks); ++index) {
+            std::vector<Figure> figures = explainNetwork(fabric_, analysis_, index);
+            figures.resize(SizeFigure);
+            if (const std::optional<Figure> faults = explainFaults(fabric_, analysis_.networks[index])) {
+                figures.push_back(*faults);
+            }
+            for (const Figure& figure : figures) {
+                add(Paper::Heading{nameOf(fabric_.networks[index]) + " · " + toQt(figure.title + ": " + figure.value)});
+                aside(toQt(figure.caption));
+                // The method is the same for every network.
+                for (const WorkingStep& step :
+                     index == 0 ? std::span(figure.working) : std::span<const WorkingStep>()) {
+                    say(toQt(step.heading + ". " + step.text));
+                }
+            }
+        }
+    }
+
+    void addFindings() {
+        add(Paper::Chapter{tr("Findings and waivers")});
+        Paper::Table open{{header({tr("Severity"), tr("Finding"), tr("Devices")})}};
+        for (const Problem& problem : analysis_.problems) {
+            open.rows.push_back({severities.of(problem.severity), problem.title + ". " + problem.consequence,
+                                 listed(fabric_.namesOf(problem.devices))});
+        }
+        Paper::Table waived{{header({tr("Waived"), tr("Reason"), tr("Devices")})}};
+        for (const Problem& problem : analysis_.waived) {
+            waived.rows.push_back({problem.title, *problem.waiver, listed(fabric_.namesOf(problem.devices))});
+        }
+        add(analysis_.problems.empty() ? Paper::Item(Paper::Paragraph{tr("No rule has an open finding.")}) : open);
+        add(analysis_.waived.empty() ? Paper::Item(Paper::Paragraph{tr("Nothing is waived.")}) : waived);
+    }
+
+    void addFailures() {
+        add(Paper::Chapter{tr("Single failures")});
+        const std::vector<Failure> failures = rankFailures(fabric_, fabric_.gpuNetwork(), stop_);
+        if (failures.empty()) {
+            say(tr("The GPU network has nothing that could fail."));
+            return;
+        }
+
+        say(tr("The worst that one failure of each kind does to the GPU network. ") + toQt(describeUntried(failures)));
+        add(Paper::Table{tabulateFailures(failures)});
+    }
+
+    void addCharts(std::vector<Plot> plots) {
+        std::erase_if(plots,
+                      [](const Plot& plot) { return plot.series.empty() && plot.bars.empty() && plot.spans.empty(); });
+        for (std::size_t first = 0; first < plots.size(); first += 2) {
+            Paper::Pictures pair;
+            for (const Plot& plot : std::span(plots).subspan(first, std::min<std::size_t>(2, plots.size() - first))) {
+                const QRectF room(0, 0, 400, 230);
+                pair.pictures.push_back(
+                    {toQt(plot.title), room.size(), 1, [room, chart = chartOf(plot)](QPainter& painter) {
+                         paintChart(painter, room.adjusted(4, 4, -8, -4), chart);
+                     }});
+            }
+
+            add(std::move(pair));
+        }
+    }
+
+    void addScenario(const Scenario& scenario) {
+        add(Paper::Heading{toQt(scenario.name)});
+        QStringList words = {toQt(scenario.workload)};
+        for (const auto& [option, value] : scenario.options) {
+            words.append("--" + toQt(option + " " + excerpt(value)));
+        }
+        aside(words.join(' '));
+        try {
+            Report report = runScenario({fabric_, scenario, true, stop_});
+            Paper::Table table{{header({tr("Result"), tr("Simulated")})}};
+            for (const ComparedFigure& figure : report.figures) {
+                table.rows.push_back({figure.title, figure.text});
+            }
+            add(table);
+            report.plots.push_back(std::move(report.overTime));
+            addCharts(std::move(report.plots));
+            for (const std::string& note : report.notes) {
+                aside(asSentence(toQt(note)));
+            }
+        } catch (const Error& error) {
+            say(tr("It could not be run: %1.").arg(error.what()));
+        }
+    }
+
+    void addScenarios() {
+        add(Paper::Chapter{tr("Scenarios")});
+        std::vector<Scenario> scenarios = fabric_.design->settings.scenarios;
+        if (scenarios.empty()) {
+            scenarios = {{tr("A 1 GiB all-reduce on every GPU").toStdString(), "all-reduce", {{"bytes", "1GiB"}}}};
+        }
+        if (scenarios.size() > mostScenarios) {
+            say(tr("These are the first %1 of the design's %2.").arg(mostScenarios).arg(scenarios.size()));
+            scenarios.resize(mostScenarios);
+        }
+
+        for (const Scenario& scenario : scenarios) {
+            addScenario(scenario);
+        }
+    }
+
+    void addBill() {
+        add(Paper::Chapter{tr("Bill of materials")});
+        const Figure cost = explainPlan(fabric_, analysis_).front();
+        say(toQt(cost.working.front().text) + " " +
+            tr("Prices are in %1, as of %2, and indicative: none is a quote.")
+                .arg(toQt(prices_.currency), toQt(prices_.date)));
+        Paper::Table table{tabulateBill(plan_.bill), {2, 3, 4}};
+        table.rows.push_back({tr("The network, without servers and racks").toStdString(), "", "", "",
+                              formatAmount(plan_.totals.networkCost), ""});
+        add(table);
+        if (plan_.layout.hall.spares > 0) {
+            aside(tr("A quantity after a plus sign is spares."));
+        }
+        for (const WorkingStep& step : std::span(cost.working).subspan(3)) {
+            aside(toQt(step.heading + ". " + step.text));
+        }
+    }
+
+    void addPower() {
+        add(Paper::Chapter{tr("Power")});
+        const PlanTotals& totals = plan_.totals;
+        Paper::Table table{{header({tr("Drawn by"), tr("At most"), tr("A GPU")})}, {1, 2}};
+        for (const auto& [name, power] : {std::pair(tr("Switches, without modules"), totals.switchPower),
+                                          {tr("Modules and copper plugs"), totals.opticsPower},
+                                          {tr("The network"), totals.networkPower()},
+                                          {tr("Servers, with their NICs"), totals.serverPower},
+                                          {tr("Everything"), totals.serverPower + totals.networkPower()}}) {
+            table.rows.push_back({name.toStdString(), formatPower(power),
+                                  analysis_.counts.gpus > 0 ? formatPower(power / analysis_.counts.gpus) : "–"});
+        }
+
+        add(table);
+        std::map<std::tuple<Power, int, bool>, std::vector<const Rack*>, std::greater<>> kinds;
+        for (const Rack& rack : plan_.layout.racks) {
+            kinds[{Power::fromWatts(std::round(rack.load.mostPower.watts() / 100) * 100), rack.load.units,
+                   plan_.layout.isOverloaded(rack)}]
+                .push_back(&rack);
+        }
+        Paper::Table racks{
+            {header({tr("Racks"), tr("Count"), "U", "kg", tr("Typical"), tr("At most"), tr("Of the limit")})},
+            {1, 2, 3, 4, 5, 6}};
+        for (const auto& [key, alike] : kinds) {
+            if (racks.rows.size() > mostRackKinds) {
+                break;
+            }
+            std::vector<std::string> names(alike.size());
+            std::ranges::transform(alike, names.begin(), [](const Rack* rack) { return rackName(rack->spot); });
+            const RackLoad& load = alike.front()->load;
+            racks.rows.push_back({listed(names) + (std::get<bool>(key) ? " (overloaded)" : ""),
+                                  formatNumber(alike.size()), formatNumber(load.units), formatNumber(load.kilograms),
+                                  formatPower(load.typicalPower), formatPower(load.mostPower),
+                                  formatPercent(load.mostPower / plan_.layout.hall.rackPower)});
+        }
+
+        add(racks);
+        aside(tr("Racks that are alike share a row, and the %1 kinds that draw the most are listed. The workbook has "
+                 "every rack. Typical figures are estimates.")
+                  .arg(racks.rows.size() - 1));
+    }
+
+    void addAssumptions() {
+        add(Paper::Chapter{tr("Assumptions")});
+        Paper::Table hall{{{}, {}}};
+        for (const HallSetting& setting : hallSettings()) {
+            hall.rows[0].push_back(setting.title);
+            hall.rows[1].push_back(setting.read(plan_.layout.hall));
+        }
+        say(tr("Speeds are one way, and ratios are down to up. The target is %1.")
+                .arg(toQt(formatRatio(fabric_.design->settings.targetRatio))));
+        say(isPlacedByHand(*fabric_.design) ? tr("Devices were placed by hand, in this hall:")
+                                            : tr("Devices were placed automatically, in this hall:"));
+        add(hall);
+        say(tr("A cable runs straight to the next rack, and otherwise by trays over the rows, with half a metre of "
+               "slack at each end. Passive copper reaches 2 m, active copper 5 m, multimode 50 m and single-mode 2 km. "
+               "Patch panels are left out."));
+        say(tr("Scenarios are simulated as flows that share links fairly, not as packets. They are predictions, not "
+               "measurements."));
+        Paper::Table table{{header({tr("Part"), "U", "kg", tr("At most"), tr("Height and power are")})}, {1, 2, 3}};
+        for (const auto& [id, part] : fabric_.design->parts()) {
+            if (part.kind != PartKind::Nic) {
+                const Chassis chassis = chassisOf(part);
+                table.rows.push_back(
+                    {part.name, formatNumber(chassis.rackUnits), formatNumber(chassis.kilograms),
+                     formatPower(chassis.mostPower),
+                     (hasEstimatedChassis(part) ? tr("in part estimates") : tr("from a cited source")).toStdString()});
+            }
+        }
+        add(table);
+    }
+
+    const Fabric& fabric_;
+    const Analysis& analysis_;
+    const PhysicalPlan& plan_;
+    const PriceList& prices_;
+    std::stop_token stop_;
+    Paper paper_;
+};
+
+} // namespace
+
+Paper composeReport(const Fabric& fabric, const Analysis& analysis, const QString& title, const std::stop_token& stop) {
+    if (fabric.nodes.empty()) {
+        fail("the design is blank, so there is nothing to report");
+    }
+    return Composer(fabric, analysis, stop).run(title);
+}
+
+} // namespace railyard

@@ -1,0 +1,110 @@
+// Writes a report as one HTML file, with its pictures inside it.
+#include "ui/report/paper.h"
+#include "ui/theme/text.h"
+
+namespace railyard {
+namespace {
+
+constexpr const char* style = R"(
+body { font: 15px/1.5 Inter, Helvetica, Arial, sans-serif; color: %1; background: #fff; }
+body { max-width: 1000px; margin: 48px auto; padding: 0 24px; }
+h1 { font-size: 40px; margin: 0; overflow-wrap: anywhere; }
+h2 { margin-top: 48px; border-bottom: 2px solid %3; }
+h3 { margin-bottom: 4px; }
+a, .kind { color: %3; text-decoration: none; }
+p { white-space: pre-line; margin: 8px 0; }
+.aside, figcaption, dt, small { color: %2; font-size: 13px; }
+dl { display: flex; gap: 8px 64px; flex-wrap: wrap; border-top: 2px solid; padding-top: 12px; }
+dd { margin: 0; font-weight: 600; }
+.cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(260px, 1fr)); gap: 12px; }
+.cards div { background: %4; border-radius: 8px; padding: 12px 16px; }
+.cards strong { display: block; font-size: 26px; }
+table { border-collapse: collapse; width: 100%; margin: 16px 0; font-size: 14px; }
+th { background: %4; }
+th, td { text-align: left; vertical-align: top; padding: 6px 8px; border-bottom: 1px solid %5; }
+.number { text-align: right; white-space: nowrap; }
+figure { margin: 16px 0; break-inside: avoid; }
+svg { width: 100%; height: auto; }
+.charts svg { width: 50%; }
+@page { @bottom-right { content: counter(page); } }
+)";
+
+QString element(const char* name, const QString& text, const QString& attributes = {}) {
+    return QString("<%1%2>%3</%1>\n").arg(name, attributes, text.toHtmlEscaped());
+}
+
+struct Marker {
+    QString body;
+    QString contents;
+    int chapters = 0;
+
+    void operator()(const Paper::Chapter& chapter) {
+        body += element("h2", QString("%1. %2").arg(chapters + 1).arg(chapter.title),
+                        QString(" id=\"c%1\"").arg(chapters + 1));
+        contents += "<li>" + element("a", chapter.title, QString(" href=\"#c%1\"").arg(++chapters)) + "</li>";
+    }
+
+    void operator()(const Paper::Heading& heading) { body += element("h3", heading.text); }
+    void operator()(const Paper::Paragraph& paragraph) {
+        body += element("p", paragraph.text, paragraph.isAside ? " class=\"aside\"" : "");
+    }
+
+    void operator()(const Paper::Cards& cards) {
+        body += "<div class=\"cards\">";
+        for (const Figure& figure : cards.figures) {
+            body +=
+                "<div>" + element("small", toQt(figure.title)) +
+                element("strong", toQt(figure.value), " style=\"color: " + theme().of(figure.verdict).name() + '"') +
+                element("small", toQt(figure.caption)) + "</div>";
+        }
+        body += "</div>\n";
+    }
+
+    void operator()(const Paper::Table& table) {
+        body += "<table>";
+        for (const auto& row : table.rows) {
+            body += "<tr>";
+            for (int column = 0; column < std::ssize(row); ++column) {
+                body += element(&row == &table.rows.front() ? "th" : "td", toQt(row[column]),
+                                table.numberColumns.contains(column) ? " class=\"number\"" : "");
+            }
+            body += "</tr>";
+        }
+
+        body += "</table>\n";
+    }
+
+    void operator()(const Paper::Pictures& row) {
+        body += row.caption.isEmpty() ? "<figure class=\"charts\">" : "<figure>";
+        for (const Picture& picture : row.pictures) {
+            const QString svg = QString::fromUtf8(asSvg(picture)).trimmed();
+            body += svg.mid(svg.indexOf("<svg")).replace("<title>Diagram</title>", element("title", picture.title));
+        }
+
+        body += element("figcaption", row.caption) + "</figure>\n";
+    }
+};
+
+} // namespace
+
+void writeHtml(std::ostream& out, const Paper& paper) {
+    Marker marker;
+    for (const Paper::Item& item : paper.items) {
+        std::visit(marker, item);
+    }
+    const Theme& colours = theme();
+    QString html = "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
+                   "content=\"width=device-width, initial-scale=1\">\n" +
+                   element("title", paper.title) + "<style>" +
+                   QString(style).arg(colours.text.name(), colours.muted.name(), colours.accent.name(),
+                                      colours.panel.name(), colours.border.name()) +
+                   "</style>\n</head>\n<body>\n" + element("p", Words::tr("NETWORK DESIGN REPORT"), " class=\"kind\"") +
+                   element("h1", paper.title) + element("p", paper.subtitle) + "<dl>";
+    for (const auto& [name, value] : paper.titleBlock) {
+        html += "<div>" + element("dt", name) + element("dd", value) + "</div>";
+    }
+    html += "</dl>\n<nav><ol>" + marker.contents + "</ol></nav>\n" + marker.body + "</body>\n</html>\n";
+    writeBytes(out, html.toUtf8());
+}
+
+} // namespace railyard

@@ -1,0 +1,58 @@
+// A report as plain content, and the two forms that it is written in.
+#pragma once
+
+#include "ui/export/picture.h"
+
+#include <iosfwd>
+#include <ostream>
+#include <set>
+#include <variant>
+
+namespace railyard {
+
+struct Paper {
+    using Rows = std::vector<std::vector<std::string>>;
+    struct Chapter {
+        QString title;
+    };
+
+    struct Heading {
+        QString text;
+    };
+
+    struct Paragraph {
+        QString text;
+        bool isAside = false;
+    };
+
+    struct Cards {
+        std::vector<Figure> figures;
+    };
+
+    struct Table {
+        Rows rows; ///< The first is the header.
+        std::set<int> numberColumns;
+    };
+
+    /// Side by side.
+    struct Pictures {
+        std::vector<Picture> pictures;
+        QString caption;
+    };
+
+    using Item = std::variant<Chapter, Heading, Paragraph, Cards, Table, Pictures>;
+
+    QString title;
+    QString subtitle;
+    std::vector<std::pair<QString, QString>> titleBlock;
+    std::vector<Item> items;
+};
+
+/// It refers to the fabric and the analysis, and is drawn in the theme that is in use when it is written.
+Paper composeReport(const Fabric& fabric, const Analysis& analysis, const QString& title, const std::stop_token& stop);
+/// On A4.
+void writePdf(std::ostream& out, const Paper& paper);
+/// With nothing to fetch.
+void writeHtml(std::ostream& out, const Paper& paper);
+
+} // namespace railyard
