@@ -22,6 +22,8 @@ add_library(railyard_core STATIC ${sources})
 foreach(name parts models calibration prices)
     embed_text(railyard_core ${name} ${PROJECT_SOURCE_DIR}/resources/catalog/${name}.json)
 endforeach()
+embed_text(railyard_core glossary ${PROJECT_SOURCE_DIR}/resources/lessons/glossary.json)
+embed_files(railyard_core lessons ${PROJECT_SOURCE_DIR}/resources/lessons/*.yaml)
 target_include_directories(railyard_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(railyard_core SYSTEM PRIVATE ${METIS_HEADERS} ${CSV_HEADERS} ${XLSX_HEADERS} ${ZIP_HEADERS})
 target_link_libraries(railyard_core

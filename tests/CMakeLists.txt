@@ -22,7 +22,8 @@ endforeach()
 # The offscreen platform cannot carry a drag.
 set_tests_properties(ui/window/gestures PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=minimal)
 # CTest then lists them as skipped.
-set_tests_properties(core/io/public_data core/io/consumers PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +:")
+set_tests_properties(core/io/public_data core/io/consumers ui/export/papers ui/export/clips
+    PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +:")
 
 target_compile_definitions(command_line_test PRIVATE RAILYARD_CLI="$<TARGET_FILE:railyard-cli>")
 add_dependencies(command_line_test railyard-cli)

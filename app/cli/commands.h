@@ -27,5 +27,7 @@ void addImportCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
 void addDiffCommand(CLI::App& app, ExitStatus& status);
 void addCatalogCommand(CLI::App& app);
+void addLessonCommands(CLI::App& app);
+void addStepsCommand(CLI::App& app);
 
 } // namespace railyard::cli

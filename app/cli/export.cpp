@@ -1,7 +1,10 @@
 // railyard-cli export: writes a design in another format.
 #include "app/cli/design_input.h"
+#include "app/cli/long_job.h"
 #include "app/cli/output.h"
+#include "app/cli/scenario_input.h"
 #include "core/base/error.h"
+#include "core/scenarios/scenarios.h"
 #include "ui/export/exports.h"
 #include "ui/theme/text.h"
 
@@ -12,45 +15,99 @@
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {
+namespace {
+
+constexpr const char* clipGroup = "Clips";
+
+struct Arguments {
+    DesignInput design;
+    std::string format;
+    std::string part;
+    std::string network = "gpu";
+    std::string theme = "light";
+    std::optional<std::string> title;
+    ScenarioArguments scenario;
+    std::string size;
+    std::string length;
+    std::string output;
+    bool json = false;
+};
+
+void checkOptionsApply(const CLI::App& command, const ExportFormat& format) {
+    using Kind = ExportFormat::Kind;
+    static const std::map<std::string, std::set<Kind>> particular = {{"--part", {Kind::Drawing, Kind::Clip}},
+                                                                     {"--theme", {Kind::Drawing, Kind::Clip}},
+                                                                     {"--network", {Kind::Drawing}},
+                                                                     {"--title", {Kind::Report, Kind::Drawing}},
+                                                                     {"--scenario", {Kind::Clip}}};
+    for (const CLI::Option* option : command.parse_order()) {
+        const auto kinds = particular.find(option->get_name());
+        if (kinds != particular.end() ? !kinds->second.contains(format.kind)
+                                      : option->get_group() != "Options" && format.kind != Kind::Clip) {
+            fail("{} does not apply to {}", option->get_name(), format.id);
+        }
+    }
+}
+
+void addClipOptions(ExportOptions& options, Arguments arguments, const Design& design) {
+    if (arguments.scenario.saved.empty() && arguments.scenario.workload.empty()) {
+        const Scenario usual = scenariosToShow(design).front();
+        (design.settings.scenarios.empty() ? arguments.scenario.workload : arguments.scenario.saved) =
+            design.settings.scenarios.empty() ? usual.workload : usual.name;
+    }
+    options.scenario = arguments.scenario.resolve(design);
+    if (!arguments.length.empty()) {
+        options.length = within("--length", [&] { return parseDuration(arguments.length); });
+    }
+    if (!arguments.size.empty()) {
+        const std::size_t by = arguments.size.find('x');
+        if (by == std::string::npos) {
+            fail("--size is a width and a height, such as 960x540");
+        }
+        options.size = within("--size", [&] {
+            return QSize(parseCount(arguments.size.substr(0, by)), parseCount(arguments.size.substr(by + 1)))
+                .expandedTo({0, 0});
+        });
+    }
+}
+
+} // namespace
 
 void addExportCommand(CLI::App& app) {
-    struct Arguments {
-        DesignInput design;
-        std::string format;
-        std::string part;
-        std::string network = "gpu";
-        std::string theme = "light";
-        std::optional<std::string> title;
-        std::string output;
-        bool json = false;
-    };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("export", "Write a report, a diagram, a table or a file for another tool");
+    CLI::App& command =
+        *app.add_subcommand("export", "Write a report, a diagram, a clip, a table or a file for another tool");
     arguments->design.addTo(command);
     std::vector<std::string> ids(exportFormats().size());
     std::ranges::transform(exportFormats(), ids.begin(), &ExportFormat::id);
     command.add_option("--format", arguments->format, "One of " + listed(ids, ids.size()))->required();
-    CLI::Option* part = command.add_option(
-        "--part", arguments->part, "What a diagram shows: whole, unit:N, rail:N, server:NAME, racks, floor or row:A");
-    CLI::Option* network =
-        command.add_option("--network", arguments->network, "Of a diagram: gpu, storage or management")
-            ->capture_default_str();
-    CLI::Option* theme =
-        command.add_option("--theme", arguments->theme, "Of a diagram: light or dark")->capture_default_str();
+    command.add_option("--part", arguments->part,
+                       "What a diagram shows: whole, unit:N, rail:N, server:NAME, racks, floor or row:A. A clip shows "
+                       "whole, server:NAME or steps");
+    command.add_option("--network", arguments->network, "Of a diagram: gpu, storage or management")
+        ->capture_default_str();
+    command.add_option("--theme", arguments->theme, "Of a diagram or clip: light or dark")->capture_default_str();
     command.add_option("--title", arguments->title, "Of a report or diagram; by default the design's file name");
     command.add_option("-o,--output", arguments->output, "The file to write")->required()->type_name("FILE");
     command.add_flag("--json", arguments->json, "Print JSON");
-    command.callback([arguments, part, network, theme] {
+    command
+        .add_option("--workload", arguments->scenario.workload,
+                    "What a clip shows, with the options below; by default the first saved scenario, or an all-reduce")
+        ->group(clipGroup);
+    command.add_option("--size", arguments->size, "By default 960x540 for a GIF, and 1280x720 for an MP4")
+        ->group(clipGroup);
+    command.add_option("--length", arguments->length, "Such as 10s")->group(clipGroup);
+    arguments->scenario.addTo(command);
+    command.callback([arguments, &command] {
         const ExportFormat& format = exportFormat(arguments->format);
-        for (const CLI::Option* option : {part, network, theme}) {
-            if (option->count() > 0 && format.kind != ExportFormat::Drawing) {
-                fail("{} does not apply to {}", option->get_name(), format.id);
-            }
-        }
-        const ExportOptions options{
+        checkOptionsApply(command, format);
+        ExportOptions options{
             toQt(arguments->title.value_or(std::filesystem::path(arguments->design.path).stem().string())),
             arguments->part, networkRoles.parse(arguments->network), shades.parse(arguments->theme)};
         const Fabric fabric = arguments->design.compile();
+        if (format.kind == ExportFormat::Clip) {
+            addClipOptions(options, *arguments, *fabric.design);
+        }
         std::string program = "railyard-cli";
         std::array<char*, 2> words = {program.data(), nullptr};
         int wordCount = 1;
@@ -65,7 +122,9 @@ void addExportCommand(CLI::App& app) {
             });
             fonts.emplace(wordCount, words.data());
         }
-        exportFabric({fabric, options}, format, arguments->output);
+        runLongJob([&](const std::stop_token& stop) {
+            exportFabric({fabric, options, stop}, format, arguments->output);
+        });
         if (arguments->json) {
             printJson({{"file", arguments->output}, {"format", format.id}});
         }

@@ -35,6 +35,8 @@ ExitStatus run(int argc, char** argv) {
     addExportCommand(app);
     addDiffCommand(app, status);
     addCatalogCommand(app);
+    addStepsCommand(app);
+    addLessonCommands(app);
     std::vector<std::string> commands;
     for (const CLI::App* command : app.get_subcommands(nullptr)) {
         commands.push_back(command->get_name());

@@ -3,6 +3,7 @@
 #include "ui/window/main_window.h"
 
 #include <QApplication>
+#include <QCommandLineOption>
 #include <QCommandLineParser>
 #include <QLocale>
 #include <QStandardPaths>
@@ -32,6 +33,9 @@ int main(int argc, char** argv) {
     parser.addVersionOption();
     parser.addPositionalArgument("file", QApplication::translate("Main", "A design to open, or a fabric to import."),
                                  "[file]");
+    const QCommandLineOption lesson("lesson", QApplication::translate("Main", "Open a lesson, by its id or its file."),
+                                    "lesson");
+    parser.addOption(lesson);
     parser.process(application);
 
     railyard::MainWindow window(
@@ -41,6 +45,9 @@ int main(int argc, char** argv) {
         window.showStartPage();
     } else {
         window.files().open(parser.positionalArguments().front());
+    }
+    if (parser.isSet(lesson)) {
+        window.showLessons(parser.value(lesson));
     }
     return QApplication::exec();
 }

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 
 namespace railyard {
@@ -118,6 +119,14 @@ Duration parseDuration(std::string_view text) {
         fail("'{}' is not a length of time; write it like 500ms, 90s, 10min or 2h", excerpt(text));
     }
     return Duration::fromSeconds(*number * scale->second);
+}
+
+int parseCount(std::string_view text) {
+    const std::optional<double> value = toNumber(trimmed(text));
+    if (!value || *value != std::floor(*value) || std::abs(*value) > std::numeric_limits<int>::max()) {
+        fail("'{}' is not a whole number, or is too large", excerpt(text));
+    }
+    return static_cast<int>(*value);
 }
 
 void checkRange(std::string_view what, double value, double least, double most) {

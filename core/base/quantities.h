@@ -85,6 +85,8 @@ Bandwidth parseByteRate(std::string_view text);
 Bytes parseBytes(std::string_view text);
 /// Reads "500ms", "10 min", "2h" or "3 days". A bare number is seconds.
 Duration parseDuration(std::string_view text);
+/// Reads a whole number.
+int parseCount(std::string_view text);
 /// Refuses a value outside the range. The message opens with `what`.
 void checkRange(std::string_view what, double value, double least, double most);
 /// Reads a size, or a range such as "1K..8G", which doubles.

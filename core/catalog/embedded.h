@@ -1,7 +1,9 @@
-// The files of resources/catalog/, which the build turns into source.
+// The files of resources/catalog/ and resources/lessons/, which the build turns into source.
 #pragma once
 
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace railyard::embedded {
 
@@ -9,5 +11,8 @@ std::string_view parts();
 std::string_view models();
 std::string_view calibration();
 std::string_view prices();
+std::string_view glossary();
+/// Each with the name of its file, in the order of those.
+std::vector<std::pair<std::string_view, std::string_view>> lessons();
 
 } // namespace railyard::embedded

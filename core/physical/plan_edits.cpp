@@ -24,11 +24,7 @@ double numberIn(const std::string& text, std::string_view unit) {
 }
 
 int countIn(const std::string& text, std::string_view unit) {
-    const double number = numberIn(text, unit);
-    if (number != std::floor(number) || std::abs(number) > 1e9) {
-        fail("'{}' is not a whole number in range", excerpt(text));
-    }
-    return static_cast<int>(number);
+    return parseCount(fmt::format("{}", numberIn(text, unit)));
 }
 
 bool isAuto(const std::string& text) {

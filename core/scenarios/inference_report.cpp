@@ -34,28 +34,6 @@ std::vector<Request> requestsOf(const Options& options, std::uint64_t seed) {
     return requests;
 }
 
-InferenceOptions inferenceOptionsOf(const Options& options, bool record) {
-    if (!options.has("model")) {
-        fail("inference needs --model; 'railyard-cli catalog' lists the ids");
-    }
-    InferenceOptions chosen{.model = loadModel(options.text("model")),
-                            .precision = options.choice("precision", precisions).value_or(Precision::Bf16),
-                            .tensorParallel = options.count("tp"),
-                            .replicas = options.count("replicas"),
-                            .policy = options.choice("policy", policies).value_or(Policy::RoundRobin),
-                            .concurrency = options.count("concurrency"),
-                            .prefillReplicas = options.count("prefill-replicas").value_or(0),
-                            .failingReplica = options.count("fail-replica"),
-                            .scaleFrom = options.count("scale-from"),
-                            .run = options.conditions(record)};
-    chosen.startUp = options.read("start-up", parseDuration).value_or(chosen.startUp);
-    chosen.requests = requestsOf(options, chosen.run.seed);
-    if (chosen.failingReplica && !options.has("faults-at")) {
-        chosen.run.faultsAt = 0.5;
-    }
-    return chosen;
-}
-
 std::string at(const Distribution& times, double share) {
     return times.sorted.empty() ? "–" : formatDuration(times.percentile(share));
 }
@@ -181,6 +159,28 @@ void addHighestRate(Report& report, const ScenarioInput& input, const InferenceO
 }
 
 } // namespace
+
+InferenceOptions inferenceOptionsOf(const Options& options, bool record) {
+    if (!options.has("model")) {
+        fail("inference needs --model; 'railyard-cli catalog' lists the ids");
+    }
+    InferenceOptions chosen{.model = loadModel(options.text("model")),
+                            .precision = options.choice("precision", precisions).value_or(Precision::Bf16),
+                            .tensorParallel = options.count("tp"),
+                            .replicas = options.count("replicas"),
+                            .policy = options.choice("policy", policies).value_or(Policy::RoundRobin),
+                            .concurrency = options.count("concurrency"),
+                            .prefillReplicas = options.count("prefill-replicas").value_or(0),
+                            .failingReplica = options.count("fail-replica"),
+                            .scaleFrom = options.count("scale-from"),
+                            .run = options.conditions(record)};
+    chosen.startUp = options.read("start-up", parseDuration).value_or(chosen.startUp);
+    chosen.requests = requestsOf(options, chosen.run.seed);
+    if (chosen.failingReplica && !options.has("faults-at")) {
+        chosen.run.faultsAt = 0.5;
+    }
+    return chosen;
+}
 
 Report reportInference(const ScenarioInput& input) {
     const Options options(input.scenario);

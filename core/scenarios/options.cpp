@@ -124,13 +124,7 @@ std::optional<double> Options::number(const char* id) const {
 }
 
 std::optional<int> Options::count(const char* id) const {
-    return read(id, [](std::string_view text) {
-        const std::optional<double> value = toNumber(trimmed(text));
-        if (!value || *value != std::floor(*value) || std::abs(*value) > std::numeric_limits<int>::max()) {
-            fail("'{}' is not a whole number, or is too large", excerpt(text));
-        }
-        return static_cast<int>(*value);
-    });
+    return read(id, parseCount);
 }
 
 std::vector<std::string> Options::list(const char* id) const {

@@ -33,6 +33,7 @@ std::vector<SeriesPoint> sweepOf(const std::vector<CollectiveResult>& results);
 Plot plotSweep(const CollectiveRun& run);
 std::vector<ComparedFigure> figuresToCompare(const CollectiveResult& result);
 std::vector<ComparedFigure> figuresToCompare(const TrafficRun& run);
+InferenceOptions inferenceOptionsOf(const Options& options, bool record);
 /// From --bytes, or else from --model.
 Bytes checkpointSizeOf(const Options& options);
 

@@ -87,6 +87,13 @@ const Scenario& scenarioNamed(const Design& design, std::string_view name) {
     failUnknown("scenario", name, names);
 }
 
+std::vector<Scenario> scenariosToShow(const Design& design) {
+    if (design.settings.scenarios.empty()) {
+        return {{"A 1 GiB all-reduce on every GPU", "all-reduce", {{"bytes", "1GiB"}}}};
+    }
+    return design.settings.scenarios;
+}
+
 void saveScenario(Draft& draft, Scenario scenario) {
     scenario.name = trimmed(scenario.name);
     checkScenarioText(scenario);

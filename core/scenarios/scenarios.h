@@ -31,6 +31,8 @@ Report runScenario(const ScenarioInput& input);
 
 /// By its name, whatever the letter case. Refuses one that the design lacks.
 const Scenario& scenarioNamed(const Design& design, std::string_view name);
+/// The saved ones; or if there is none, a 1 GiB all-reduce.
+std::vector<Scenario> scenariosToShow(const Design& design);
 /// In place of any of the same name.
 void saveScenario(Draft& draft, Scenario scenario);
 void deleteScenario(Draft& draft, std::string_view name);

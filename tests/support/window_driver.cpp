@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QCoreApplication>
+#include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
@@ -32,11 +33,20 @@ WindowDriver::WindowDriver() {
 }
 
 void WindowDriver::restart() {
-    window_.reset();
-    window_ = std::make_unique<MainWindow>(UserFiles{filePath("parts.json"), filePath("recovery")});
+    main_.reset();
+    main_ = std::make_unique<MainWindow>(UserFiles{filePath("parts.json"), filePath("recovery")});
+    window_ = main_.get();
     window_->resize(1600, 1000);
     window_->show();
     window_->activateWindow();
+    settle();
+}
+
+void WindowDriver::openLesson(const Lesson& lesson) {
+    // The last lesson ends on the list.
+    qDeleteAll(window_->findChildren<QDialog*>());
+    window_ = &main_->openLesson(lesson);
+    QVERIFY(QTest::qWaitForWindowActive(window_));
     settle();
 }
 
@@ -67,7 +77,7 @@ void WindowDriver::dragFromPalette(const QString& title, QPoint to, Qt::Keyboard
     QListWidgetItem* item = list.findItems(title, Qt::MatchExactly).at(0);
     find<QLineEdit>("Search parts").setText(title);
     list.scrollToItem(item);
-    const QPoint from = list.viewport()->mapTo(window_.get(), list.visualItemRect(item).center());
+    const QPoint from = list.viewport()->mapTo(window_, list.visualItemRect(item).center());
     QWindow* handle = window_->windowHandle();
     const auto send = [=](QTest::MouseAction action, QPoint at) {
         QTest::mouseEvent(action, handle, action == QTest::MouseMove ? Qt::NoButton : Qt::LeftButton, keys, at);
@@ -137,7 +147,7 @@ void WindowDriver::type(const QString& field, const QString& text) {
     QTest::keyClick(&widget, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClicks(&widget, text);
     // In a dialog, Enter would also accept it.
-    if (widget.window() == window_.get()) {
+    if (widget.window() == window_) {
         QTest::keyClick(&widget, Qt::Key_Return);
     }
     settle();

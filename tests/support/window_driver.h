@@ -14,6 +14,8 @@ public:
     WindowDriver();
 
     MainWindow& window() { return *window_; }
+    /// From then on it works the lesson's window.
+    void openLesson(const Lesson& lesson);
     const Design& design() { return window_->document().design(); }
     const Analysis& analysis() { return window_->document().checked()->analysis; }
     QString filePath(const QString& name) const { return folder_.filePath(name); }
@@ -50,10 +52,11 @@ public:
     }
 
 private:
-    QPoint inWindow(QPoint onCanvas) { return window_->canvas().mapTo(window_.get(), onCanvas); }
+    QPoint inWindow(QPoint onCanvas) { return window_->canvas().mapTo(window_, onCanvas); }
 
     QTemporaryDir folder_;
-    std::unique_ptr<MainWindow> window_;
+    std::unique_ptr<MainWindow> main_;
+    MainWindow* window_ = nullptr;
 };
 
 } // namespace railyard::test

@@ -1,9 +1,9 @@
 #include "ui/canvas/canvas.h"
 
-#include "ui/canvas/traffic_painter.h"
 #include "ui/canvas/words_editor.h"
 #include "ui/diagram/folding.h"
 #include "ui/diagram/legend.h"
+#include "ui/diagram/traffic_painter.h"
 #include "ui/theme/theme.h"
 
 #include <QCursor>
@@ -63,6 +63,10 @@ Canvas::Canvas(Document& document, Playback& playback, const Preferences& prefer
     });
     connect(&layer_, &StructureLayer::painted, this, qOverload<>(&QWidget::update));
     connect(&preferences, &Preferences::changed, this, &Canvas::invalidate);
+    connect(&preferences, &Preferences::enlarged, this, [this] {
+        view_.magnification = view_.boldness = preferences_->enlargement();
+        fitAll();
+    });
     connect(&document, &Document::selectionChanged, this,
             [this] { changeAppearance([&](Appearance& next) { next.selection = document_->selection(); }); });
     // What was being dragged may have changed, and finishing the drag after an undo would cost the redo.
@@ -147,11 +151,12 @@ void Canvas::playbackMoved() {
 
 void Canvas::fit(const QRectF& bounds, double largestScale) {
     const QRectF room = view_.viewport.marginsRemoved(
-        fitMargins +
+        fitMargins * view_.magnification +
         QMarginsF(0, document_->fabric()->networks.size() > 1 || framingShown_.focus ? chipsHeight : 0, 0, 0));
     view_.scale = bounds.isNull() || room.isEmpty()
                       ? 1
-                      : std::min({largestScale, room.width() / bounds.width(), room.height() / bounds.height()});
+                      : std::min({largestScale * view_.magnification, room.width() / bounds.width(),
+                                  room.height() / bounds.height()});
     view_.offset = room.center() - bounds.center() * view_.scale;
     fitted_ = bounds;
     invalidate();
@@ -263,7 +268,8 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
             paintReplicas(painter, *playback_->replay(), scene_.diagram(), playback_->simulatedSeconds(), view_);
         }
     }
-    paintLegend(painter, scene_.diagram(), appearance_->colourBy, view_.viewport.topRight() + QPointF(-8, 8));
+    paintLegend(painter, scene_.diagram(), appearance_->colourBy, view_.viewport.topRight() + QPointF(-8, 8),
+                view_.magnification);
     if (document_->design().devices().empty() && document_->design().notes().empty() && dropFeedback_.ghosts.empty()) {
         paintBlankHint(painter, view_.viewport);
     }

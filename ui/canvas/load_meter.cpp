@@ -5,32 +5,6 @@
 #include <stop_token>
 
 namespace railyard {
-namespace {
-
-constexpr int buckets = 2000;
-
-std::vector<float> loadsOfWires(const Diagram& diagram, const Fabric& fabric, const std::vector<float>& loads) {
-    IdTable<LinkId, float> byLink;
-    for (LinkIndex link = 0; link < std::ssize(fabric.links); ++link) {
-        // In steps too fine to see, so that a steady run does not redraw the canvas.
-        const float load = std::round(std::max(loads[2 * link], loads[2 * link + 1]) * 64) / 64;
-        if (load > 0) {
-            byLink.obtain(fabric.links[link].id) = load;
-        }
-    }
-    std::vector<float> byWire(diagram.wires.size());
-    for (std::size_t wire = 0; wire < byWire.size() && !byLink.empty(); ++wire) {
-        for (const LinkId link : diagram.wires[wire].links) {
-            if (const float* load = byLink.find(link)) {
-                byWire[wire] = std::max(byWire[wire], *load);
-            }
-        }
-    }
-    return byWire;
-}
-
-} // namespace
-
 LoadMeter::LoadMeter(const Playback& playback) : playback_(&playback) {
     waiting_.setSingleShot(true);
     connect(&waiting_, &QTimer::timeout, this, &LoadMeter::follow);
@@ -59,7 +33,7 @@ void LoadMeter::follow() {
         forget();
         return;
     }
-    const int bucket = std::min(static_cast<int>(playback_->progress() * buckets), buckets - 1);
+    const int bucket = std::min(static_cast<int>(playback_->progress() * loadBuckets), loadBuckets - 1);
     if (bucket == bucket_ || measuring_.isRunning()) {
         return;
     }
@@ -78,8 +52,7 @@ void LoadMeter::follow() {
          bucket](const std::stop_token&) {
             QElapsedTimer clock;
             clock.start();
-            const double width = recording->duration.seconds() / buckets;
-            Loads loads{recording->trace.loadBetween(bucket * width, (bucket + 1) * width)};
+            Loads loads{loadsAt(*recording, (bucket + 0.5) / loadBuckets)};
             loads.wires = loadsOfWires(*diagram, *fabric, loads.resources);
             loads.milliseconds = clock.elapsed();
             return shareLarge(std::move(loads));

@@ -1,24 +1,13 @@
 // The position in a recorded run, and the clock that moves it. Playback only reads the recording.
 #pragma once
 
-#include "core/workloads/inference/inference.h"
+#include "ui/diagram/replay.h"
 
 #include <QElapsedTimer>
 #include <QObject>
 #include <QTimer>
 
 namespace railyard {
-
-/// A run as the canvas and the timeline need it.
-struct Replay {
-    std::shared_ptr<const Fabric> fabric;
-    std::shared_ptr<const Recording> recording;
-    std::shared_ptr<const std::vector<ReplicaLog>> replicas; ///< Null except for inference.
-    int steps = 1;
-    double playSeconds = 12; ///< How long it plays at normal speed.
-    std::function<QString(double progress)> caption;
-    NetworkRole network = NetworkRole::Gpu; ///< Where its traffic is.
-};
 
 class Playback : public QObject {
     Q_OBJECT

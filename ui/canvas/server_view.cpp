@@ -1,15 +1,17 @@
 #include "ui/canvas/server_view.h"
 
 #include "core/model/device_edits.h"
-#include "ui/canvas/traffic_painter.h"
 #include "ui/diagram/legend.h"
 #include "ui/diagram/server_painter.h"
+#include "ui/diagram/server_particles.h"
+#include "ui/diagram/traffic_painter.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>
+#include <QLabel>
 #include <QPainter>
 #include <QShowEvent>
 #include <QToolButton>
@@ -18,24 +20,6 @@ namespace railyard {
 namespace {
 
 constexpr QMarginsF margins(20, 56, 20, 36);
-/// In the diagram's units: how far a particle goes in a second, and how close they follow on a full lane.
-constexpr double pace = 110;
-constexpr double closest = 44;
-
-void addParticles(std::vector<Particle>& particles, const Track& track, double load, double seconds, int rail,
-                  bool inwards) {
-    if (load <= 0 || track.length() <= 0) {
-        return;
-    }
-    const int count = static_cast<int>(std::ceil(track.length() / closest * std::min(1.0, load)));
-    for (int i = 0; i < count; ++i) {
-        // Rails are out of step, or those that share a lane would hide each other.
-        const double along = std::fmod(seconds * pace / track.length() + (i + 0.37 * (rail + 1)) / count, 1);
-        particles.push_back(
-            {track.at(inwards ? 1 - along : along) + QPointF(3, 3) * (inwards ? 1 : -1), StreamKind::Collective, rail});
-    }
-}
-
 } // namespace
 
 ServerView::ServerView(Document& document, const Playback& playback, const LoadMeter& loads,
@@ -43,6 +27,7 @@ ServerView::ServerView(Document& document, const Playback& playback, const LoadM
     : document_(&document), playback_(&playback), loads_(&loads), preferences_(&preferences),
       header_(new QWidget(this)), title_(makeLabel({}, "strong")), gpuDirect_(new QCheckBox(tr("GPUDirect RDMA"))) {
     setAccessibleName(tr("Inside of the server"));
+    connect(&preferences, &Preferences::enlarged, this, &ServerView::fit);
     setAcceptDrops(true);
     setFocusPolicy(Qt::StrongFocus);
     auto* row = new QHBoxLayout(header_);
@@ -143,7 +128,7 @@ void ServerView::resizeEvent(QResizeEvent* /*event*/) {
 void ServerView::fit() {
     const QRectF room = QRectF(rect()).marginsRemoved(margins);
     const QRectF& bounds = diagram_.bounds;
-    view_ = {.viewport = rect()};
+    view_ = {.viewport = rect(), .magnification = preferences_->enlargement(), .boldness = preferences_->enlargement()};
     if (!bounds.isEmpty() && !room.isEmpty()) {
         view_.scale = std::min({1.5, room.width() / bounds.width(), room.height() / bounds.height()});
         view_.offset = room.center() - bounds.center() * view_.scale;
@@ -153,24 +138,8 @@ void ServerView::fit() {
 
 std::vector<Particle> ServerView::particles() const {
     const std::optional<InsideLoads> loads = loads_->inside(server_);
-    std::vector<Particle> particles;
-    if (!loads) {
-        return particles;
-    }
-    const double seconds = playback_->progress() * playback_->replay()->playSeconds;
-    // The run may be of the server as it was a moment ago.
-    for (int slot = 0; slot < std::min(std::ssize(loads->links), std::ssize(diagram_.ways)); ++slot) {
-        const bool passesHost = slot < std::ssize(loads->passesHost) && loads->passesHost[slot];
-        const Track& track = passesHost ? diagram_.ways[slot].throughHost : diagram_.ways[slot].straight;
-        for (const int way : {0, 1}) {
-            addParticles(particles, track, loads->links[slot][way] / (passesHost ? 2 : 1), seconds,
-                         diagram_.find(ServerPiece::Nic, slot)->rail, way == 1);
-        }
-    }
-    for (int gpu = 0; gpu < std::min(std::ssize(loads->nvlink), std::ssize(diagram_.toNextGpu)); ++gpu) {
-        addParticles(particles, diagram_.toNextGpu[gpu], loads->nvlink[gpu][0], seconds, -1, false);
-    }
-    return particles;
+    return loads ? particlesInside(diagram_, *loads, playback_->progress() * playback_->replay()->playSeconds)
+                 : std::vector<Particle>();
 }
 
 void ServerView::paintEvent(QPaintEvent* /*event*/) {
@@ -188,7 +157,7 @@ void ServerView::paintEvent(QPaintEvent* /*event*/) {
     const std::optional<InsideLoads> loads = loads_->inside(server_);
     paintServer(painter, diagram_, loads, view_);
     if (loads) {
-        paintLegend(painter, {}, ColourBy::Load, view_.viewport.topRight() + QPointF(-8, 8));
+        paintLegend(painter, {}, ColourBy::Load, view_.viewport.topRight() + QPointF(-8, 8), view_.magnification);
     }
     if (!preferences_->has(Preference::ReducedMotion)) {
         paintParticles(painter, particles(), view_);

@@ -99,8 +99,8 @@ void paintServer(QPainter& painter, const ServerDiagram& diagram, const std::opt
         const bool isScaleUp = lane.kind == ServerLane::ScaleUp;
         const QColor idle = isScaleUp ? theme().gpu : theme().rail(lane.rail);
         const double width = isScaleUp && lane.points.size() > 2 ? 1.2 : (isScaleUp ? 6 : 3);
-        painter.setPen(QPen(loads ? theme().load(loadOf(lane, *loads)) : idle, view.between(width, 1, 8), Qt::SolidLine,
-                            Qt::FlatCap, Qt::RoundJoin));
+        painter.setPen(QPen(loads ? theme().load(loadOf(lane, *loads)) : idle, view.thickness(width, 1, 8),
+                            Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
         painter.drawPolyline(view.toPixels(lane.points));
     }
     for (const ServerPiece& piece : diagram.pieces) {

@@ -15,6 +15,7 @@ struct View {
     /// How much larger than on a screen text and lines may grow.
     double magnification = 1;
     bool hasWords = true;
+    double boldness = 1; ///< How much thicker lines are, for a projector.
 
     QPointF toPixels(QPointF point) const { return point * scale + offset; }
     QRectF toPixels(const QRectF& rect) const { return {toPixels(rect.topLeft()), rect.size() * scale}; }
@@ -30,6 +31,10 @@ struct View {
     /// A size in pixels that follows the zoom between two bounds.
     double between(double size, double least, double most) const {
         return std::clamp(size * scale, least, most * magnification);
+    }
+    /// The same for a line or a dot.
+    double thickness(double size, double least, double most) const {
+        return between(size * boldness, least * boldness, most);
     }
 };
 

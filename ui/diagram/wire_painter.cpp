@@ -86,7 +86,7 @@ private:
     }
 
     Stroke shapeOf(const Wire& wire) const {
-        Stroke stroke{theme().rail(wire.rail), 1, view_.between(3, 1, 4)};
+        Stroke stroke{theme().rail(wire.rail), 1, view_.thickness(3, 1, 4)};
         if (wire.shape != Wire::Bus) {
             // The more curves there are, the fainter each one, so that together they shade and do not blot.
             stroke.opacity = wire.shape == Wire::Stub ? std::clamp(0.3 * view_.scale, 0.3, 0.8)
@@ -94,7 +94,7 @@ private:
             stroke.width = view_.magnification;
         }
         if (wire.shape == Wire::Spoke || wire.shape == Wire::Wrap) {
-            stroke = {stroke.colour, 0.75, view_.between(3, 0.9, 3)};
+            stroke = {stroke.colour, 0.75, view_.thickness(3, 0.9, 3)};
         } else if (wire.shape == Wire::Curve && diagram_.arrangement == Diagram::Banks) {
             // Bundles that share a gutter add up; those between banks stand alone.
             const bool betweenBanks = diagram_.find(wire.ends[0])->unit < 0 && diagram_.find(wire.ends[1])->unit < 0;
@@ -156,7 +156,7 @@ private:
             }
         }
         if ((wire.shape == Wire::Stub && view_.scale > 0.75) || (wire.endsInJunction && view_.scale > 0.2)) {
-            const double radius = wire.endsInJunction ? view_.between(4.5, 1.2, 6) : view_.between(2.6, 1, 4);
+            const double radius = wire.endsInJunction ? view_.thickness(4.5, 1.2, 6) : view_.thickness(2.6, 1, 4);
             painter_.setPen(Qt::NoPen);
             painter_.setBrush(faded(stroke.colour, std::min(1.0, stroke.opacity * (wire.endsInJunction ? 1 : 3.4))));
             painter_.drawEllipse(end, radius, radius);

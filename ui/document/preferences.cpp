@@ -59,4 +59,9 @@ void Preferences::set(Preference preference, bool chosen) {
     }
 }
 
+void Preferences::setEnlargement(double factor) {
+    enlargement_ = factor;
+    Q_EMIT enlarged();
+}
+
 } // namespace railyard

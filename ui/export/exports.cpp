@@ -5,6 +5,7 @@
 #include "core/io/export/sheets.h"
 #include "core/io/export/writers.h"
 #include "core/io/files.h"
+#include "ui/export/clips.h"
 #include "ui/export/drawio.h"
 #include "ui/export/pictures.h"
 #include "ui/report/paper.h"
@@ -65,6 +66,8 @@ const std::vector<ExportFormat>& exportFormats() {
         {"png", "PNG", "png", Kind::Drawing, picture(writePng)},
         {"pdf", "PDF", "pdf", Kind::Drawing, picture(writePdf, true)},
         {"drawio", "draw.io", "drawio", Kind::Drawing, drawio},
+        {"gif", QT_TRANSLATE_NOOP("Export", "Clip as GIF"), "gif", Kind::Clip, writeGif},
+        {"mp4", QT_TRANSLATE_NOOP("Export", "Clip as MP4"), "mp4", Kind::Clip, writeMp4},
         {"xlsx", QT_TRANSLATE_NOOP("Export", "Workbook of all tables"), "xlsx", Kind::Table, plain(writeWorkbook)},
         {"bom", QT_TRANSLATE_NOOP("Export", "Bill of materials as CSV"), "csv", Kind::Table, sheet("bom")},
         {"schedule", QT_TRANSLATE_NOOP("Export", "Cable schedule as CSV"), "csv", Kind::Table, sheet("schedule")},

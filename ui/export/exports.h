@@ -5,6 +5,7 @@
 #include "ui/theme/theme.h"
 
 #include <QImage>
+#include <QSize>
 
 #include <filesystem>
 #include <iosfwd>
@@ -16,10 +17,12 @@ constexpr Spelling<Shade, 2> shades{"theme", {"dark", "light"}};
 
 struct ExportOptions {
     QString title;    ///< Of the design.
-    std::string part; ///< What a picture shows, as `parseSubject` reads it.
+    std::string part; ///< What a picture shows, as `parseSubject` reads it. For a clip, also "steps".
     NetworkRole network = NetworkRole::Gpu;
     Shade shade = Shade::Light;
     std::optional<Scenario> scenario; ///< What a clip shows.
+    QSize size;                       ///< Of a clip; by default that of its format.
+    std::optional<Duration> length;
 };
 
 struct ExportInput {

@@ -1,6 +1,7 @@
 #include "ui/panels/health_panel.h"
 
 #include "core/model/faults.h"
+#include "ui/panels/glossary_label.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 
@@ -13,7 +14,7 @@
 namespace railyard {
 
 FigureCard::FigureCard(const char* valueRole)
-    : title_(makeLabel({}, "caption")), value_(makeWrappingLabel({}, valueRole)),
+    : title_(new GlossaryLabel("caption")), value_(makeWrappingLabel({}, valueRole)),
       caption_(makeWrappingLabel({}, "caption")), how_(makeButton(tr("How?"), "link")), working_(new QWidget) {
     setProperty("role", "card");
     how_->setCheckable(true);
@@ -38,21 +39,21 @@ FigureCard::FigureCard(const char* valueRole)
 }
 
 void FigureCard::present(const Figure& figure) {
-    title_->setText(toQt(figure.title));
+    title_->setWords(toQt(figure.title));
     value_->setText(toQt(figure.value));
-    value_->setAccessibleName(title_->text());
-    how_->setAccessibleName(tr("How? %1").arg(title_->text()));
+    value_->setAccessibleName(title_->words());
+    how_->setAccessibleName(tr("How? %1").arg(title_->words()));
     setTone(*value_, std::array{"", "good", "warning", "error"}.at(static_cast<std::size_t>(figure.verdict)));
     caption_->setText(toQt(figure.caption));
     caption_->setVisible(!figure.caption.empty());
-    caption_->setAccessibleName(tr("%1 in words").arg(title_->text()));
+    caption_->setAccessibleName(tr("%1 in words").arg(title_->words()));
     clearLayout(*working_->layout());
     for (const WorkingStep& step : figure.working) {
         QLabel* heading = makeWrappingLabel(toQt(step.heading), "strong");
         heading->setContentsMargins(0, 10, 0, 0);
         heading->setIndent(0);
-        QLabel* text = makeWrappingLabel(toQt(step.text), "caption");
-        text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        auto* text = new GlossaryLabel("caption");
+        text->setWords(toQt(step.text));
         working_->layout()->addWidget(heading);
         working_->layout()->addWidget(text);
     }

@@ -13,6 +13,8 @@ class QToolButton;
 
 namespace railyard {
 
+class GlossaryLabel;
+
 class FigureCard : public QFrame {
     Q_OBJECT
 
@@ -28,7 +30,7 @@ Q_SIGNALS:
     void workingToggled(bool shown);
 
 private:
-    QLabel* title_;
+    GlossaryLabel* title_;
     QLabel* value_;
     QLabel* caption_;
     QToolButton* how_;

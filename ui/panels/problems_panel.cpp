@@ -1,6 +1,7 @@
 #include "ui/panels/problems_panel.h"
 
 #include "core/analysis/waivers.h"
+#include "ui/panels/glossary_label.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 
@@ -124,10 +125,9 @@ QWidget* ProblemsPanel::makeCardFor(const Problem& problem) {
     layout->setColumnStretch(1, 1);
     layout->addWidget(dot, 0, 0, Qt::AlignTop);
     layout->addWidget(makeWrappingLabel(toQt(problem.title)), 0, 1);
-    layout->addWidget(
-        makeWrappingLabel(problem.waiver ? tr("Waived: %1").arg(toQt(*problem.waiver)) : toQt(problem.consequence),
-                          "caption"),
-        1, 1);
+    auto* consequence = new GlossaryLabel("caption");
+    consequence->setWords(problem.waiver ? tr("Waived: %1").arg(toQt(*problem.waiver)) : toQt(problem.consequence));
+    layout->addWidget(consequence, 1, 1);
     std::vector<NodeIndex> first(problem.devices.begin(),
                                  problem.devices.begin() + std::min<std::ptrdiff_t>(2, std::ssize(problem.devices)));
     std::vector<std::string> names = shown_->fabric->namesOf(first);

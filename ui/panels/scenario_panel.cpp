@@ -53,7 +53,7 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences
     auto* top = new QHBoxLayout;
     top->addWidget(tabBar_);
     top->addStretch();
-    top->addWidget(makeMenuButton(saved_));
+    top->addWidget(savedButton_ = makeMenuButton(saved_));
     auto* charts = new QHBoxLayout(charts_);
     charts->setContentsMargins(0, 0, 0, 0);
     charts->setSpacing(12);
@@ -129,17 +129,28 @@ const WorkloadTab& ScenarioPanel::workload() const {
     return *tabs_[tabBar_->currentIndex()];
 }
 
-void ScenarioPanel::showOnlyControls(bool only) {
-    onlyControls_ = only;
+void ScenarioPanel::setExtent(Extent extent) {
+    extent_ = extent;
     arrange();
 }
 
+void ScenarioPanel::setLimitShown(bool shown) {
+    limit_->setChecked(shown);
+}
+
+std::pair<QString, QString> ScenarioPanel::result() const {
+    return {headline_->text(), detail_->text()};
+}
+
 void ScenarioPanel::arrange() {
-    for (QWidget* part : std::initializer_list<QWidget*>{headline_, detail_, timeline_}) {
-        part->setVisible(!onlyControls_);
+    for (QWidget* part : std::initializer_list<QWidget*>{tabBar_, savedButton_, tabs_[tabBar_->currentIndex()]}) {
+        part->setVisible(extent_ != OnlyResult);
     }
-    notes_->setVisible(!onlyControls_ && !notes_->text().isEmpty());
-    charts_->setVisible(!onlyControls_ && preferences_->has(Preference::Charts));
+    for (QWidget* part : std::initializer_list<QWidget*>{headline_, detail_, timeline_}) {
+        part->setVisible(extent_ != OnlyControls);
+    }
+    notes_->setVisible(extent_ != OnlyControls && !notes_->text().isEmpty());
+    charts_->setVisible(extent_ != OnlyControls && preferences_->has(Preference::Charts));
     fitHeight();
 }
 
@@ -281,7 +292,7 @@ void ScenarioPanel::showTab(int index) {
     for (WorkloadTab* tab : tabs_) {
         tab->hide();
     }
-    tabs_[index]->show();
+    tabs_[index]->setVisible(extent_ != OnlyResult);
     chart_ = 0;
 
     presentNothing({});

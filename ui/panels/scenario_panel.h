@@ -30,8 +30,12 @@ public:
 
     Job& job() { return running_; }
     const WorkloadTab& workload() const;
-    /// Leaves out the result, the timeline and the charts.
-    void showOnlyControls(bool only);
+    enum Extent { Everything, OnlyControls, OnlyResult };
+    void setExtent(Extent extent);
+    /// Brings out what holds the run back, from now on.
+    void setLimitShown(bool shown);
+    /// The headline and the line beside it.
+    std::pair<QString, QString> result() const;
     QList<QAction*> playbackActions() const;
     QMenu* savedScenarios() const { return saved_; }
     void showScenario(const Scenario& scenario);
@@ -75,10 +79,11 @@ private:
     QToolButton* limit_;
     QToolButton* busiest_;
     QToolButton* next_;
+    QToolButton* savedButton_ = nullptr;
     ScenarioMenu* saved_ = nullptr;
     std::size_t chart_ = 0; ///< 0 for the summary, and then the others.
     Outcome shown_;
-    bool onlyControls_ = false;
+    Extent extent_ = Everything;
     int heightWithCharts_ = 0;
     std::map<int, Outcome> pinned_; ///< By tab, without replays. They outlast the design, so that two can be compared.
     QTimer outdated_;

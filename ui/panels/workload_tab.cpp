@@ -42,12 +42,7 @@ void WorkloadTab::showScenario(const Scenario& scenario) {
 WorkloadTab::Run WorkloadTab::runOf(const Scenario& scenario) const {
     return [scenario](const std::shared_ptr<const Fabric>& fabric, const std::stop_token& stop) {
         const std::shared_ptr<const Report> report = shareLarge(runScenario({*fabric, scenario, true, stop}));
-        Outcome outcome{.replay = {.fabric = fabric,
-                                   .recording = {report, &*report->recording},
-                                   .steps = 200,
-                                   .playSeconds = report->playSeconds,
-                                   .caption = [report](double progress) { return toQt(report->caption(progress)); },
-                                   .network = report->network},
+        Outcome outcome{.replay = replayOf(fabric, report),
                         .headline = toQt(report->headline),
                         .detail = toQt(report->detail),
                         .notes = toQt(report->notes),
@@ -57,9 +52,7 @@ WorkloadTab::Run WorkloadTab::runOf(const Scenario& scenario) const {
                         .limit = selectionOf(*fabric, report->bottleneck),
                         .figures = report->figures};
         std::ranges::transform(std::span(report->plots).subspan(1), std::back_inserter(outcome.more), chartOf);
-        if (!report->replicas.empty()) {
-            outcome.replay.replicas = {report, &report->replicas};
-        }
+
         if (const std::vector<Series>& series = outcome.summary.series; !series.empty()) {
             outcome.curve = series[report->plots.front().chosen].points;
         }

@@ -227,10 +227,7 @@ private:
 
     void addScenarios() {
         add(Paper::Chapter{tr("Scenarios")});
-        std::vector<Scenario> scenarios = fabric_.design->settings.scenarios;
-        if (scenarios.empty()) {
-            scenarios = {{tr("A 1 GiB all-reduce on every GPU").toStdString(), "all-reduce", {{"bytes", "1GiB"}}}};
-        }
+        std::vector<Scenario> scenarios = scenariosToShow(*fabric_.design);
         if (scenarios.size() > mostScenarios) {
             say(tr("These are the first %1 of the design's %2.").arg(mostScenarios).arg(scenarios.size()));
             scenarios.resize(mostScenarios);

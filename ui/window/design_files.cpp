@@ -249,8 +249,17 @@ void DesignFiles::askToExport(const ExportFormat& format, const ExportOptions& o
     }
 }
 
+void DesignFiles::showScratch(Design design, const QString& title) {
+    reading_.cancel();
+    adopt({std::move(design), {.title = title}});
+}
+
+bool DesignFiles::hasUnsavedWork() const {
+    return !document_->undoStack().isClean() && !(isScratch_ && origin_.path.isEmpty());
+}
+
 bool DesignFiles::mayDiscard() {
-    if (document_->undoStack().isClean()) {
+    if (!hasUnsavedWork()) {
         return true;
     }
     QMessageBox box(QMessageBox::NoIcon, tr("Unsaved changes"), tr("Save the changes to %1?").arg(origin_.title),

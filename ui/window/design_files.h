@@ -44,6 +44,10 @@ public:
     bool mayDiscard();
     /// False if no crash has left anything.
     bool offerRecovery();
+    /// From now on a design that has no file is a lesson's, and is dropped without a question.
+    void useAsScratch() { isScratch_ = true; }
+    void showScratch(Design design, const QString& title);
+    bool hasUnsavedWork() const;
 
     /// Empty for a design that has no file.
     QString path() const { return origin_.path; }
@@ -87,6 +91,7 @@ private:
     Banner* questions_;
     FileOrigin origin_;
     QString folder_;
+    bool isScratch_ = false;
     FileWatch watch_;
     Recovery recovery_;
     Job reading_;

@@ -94,6 +94,13 @@ void Docks::putAway(bool away) {
     }
 }
 
+void Docks::showOnly(bool parts, bool figures, bool inspector) {
+    const std::array shown = {parts, false, figures, inspector};
+    for (std::size_t dock = 0; dock < docks_.size(); ++dock) {
+        docks_[dock]->setVisible(shown[dock]);
+    }
+}
+
 void Docks::remember() {
     QSettings stored;
     stored.setValue("window/geometry", window_->saveGeometry());

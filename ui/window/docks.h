@@ -32,6 +32,7 @@ public:
     void reveal(const QWidget& widget);
     /// Hides them all, or brings back those that were open.
     void putAway(bool away);
+    void showOnly(bool parts, bool figures, bool inspector);
     void remember();
 
 private:

@@ -3,11 +3,13 @@
 #include "core/base/error.h"
 #include "ui/canvas/pattern_bar.h"
 #include "ui/canvas/server_view.h"
+#include "ui/canvas/steps_view.h"
 #include "ui/panels/compare_page.h"
 #include "ui/panels/health_panel.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/outline_panel.h"
 #include "ui/panels/path_panel.h"
+#include "ui/panels/presenter_bar.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/scenario_panel.h"
 #include "ui/theme/text.h"
@@ -53,11 +55,15 @@ MainWindow::MainWindow(const UserFiles& userFiles)
                                    return scenario_->workload().runOf(scenario);
                                })),
       patterns_(new PatternBar(document_, *canvas_)), faults_(new FaultActions(document_, this)),
-      actions_(new SelectionActions(document_, this)), start_(new StartPage(files_)) {
+      actions_(new SelectionActions(document_, this)), start_(new StartPage(files_)),
+      steps_(new StepsView(document_, preferences_, [this] { return scenario_->workload().scenario(); })),
+      lesson_(new LessonPanel(document_, [this] { return scenario_->workload().scenario(); })),
+      presenter_(new PresenterBar(document_, playback_, *scenario_)) {
     addPanels();
     addMenus();
     connectPanels();
     connectStages();
+    connectTeaching();
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     showStage(FabricStage);
@@ -103,14 +109,15 @@ void MainWindow::showStage(Stage stage) {
     actions_->setActive(stage == FabricStage);
     colourButton_->setEnabled(stage == FabricStage);
     inspector_->showInside(stage == ServerStage);
-    scenario_->showOnlyControls(stage == CompareStage);
-    scenario_->setVisible(stage != RacksStage);
+    arrangePanels();
 }
 
 void MainWindow::connectPanels() {
     connect(&files_, &DesignFiles::titleChanged, this, &MainWindow::updateTitle);
     connect(&files_, &DesignFiles::arriving, this, [this] { showEditor(true); });
     connect(start_, &StartPage::dismissed, this, [this] { showEditor(true); });
+    connect(start_, &StartPage::lessonsRequested, this, [this] { showLessons(); });
+    connect(start_, &StartPage::tourRequested, this, [this] { openLesson(shippedLessons().front()); });
     connect(&document_.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::updateTitle);
     connect(&document_, &Document::replaced, this, [this] {
         health_->showCutWorking(false);
@@ -170,12 +177,12 @@ void MainWindow::showStartPage() {
 }
 
 void MainWindow::showEditor(bool shown) {
-    docks_->putAway(!shown);
-    tools_->setVisible(shown);
+
     for (QMenu* menu : editorMenus_) {
         menu->setEnabled(shown);
     }
     pages_->setCurrentIndex(shown ? 0 : 1);
+    arrangePanels();
     (shown ? stages_->currentWidget() : start_)->setFocus();
 }
 
@@ -183,13 +190,14 @@ bool MainWindow::isSettled() const {
     const auto* failures = findChild<FailureDialog*>();
     const auto* growth = findChild<GrowDialog*>();
     return !files_.isBusy() && canvas_->isCurrent() && !scenario_->job().isRunning() && !compare_->job().isRunning() &&
-           !outline_->isRunning() && !path_->isRunning() && !start_->isDrawing() &&
-           (failures == nullptr || !failures->isRunning()) && (growth == nullptr || !growth->isRunning());
+           !outline_->isRunning() && !path_->isRunning() && !steps_->job().isRunning() && !lesson_->isBusy() &&
+           !start_->isDrawing() && (failures == nullptr || !failures->isRunning()) &&
+           (growth == nullptr || !growth->isRunning());
 }
 
 void MainWindow::updateTitle() {
     setWindowTitle(files_.title() + "[*] – Railyard");
-    setWindowModified(!document_.undoStack().isClean());
+    setWindowModified(files_.hasUnsavedWork());
 }
 
 void MainWindow::setColourBy(ColourBy colourBy) {
@@ -205,8 +213,13 @@ void MainWindow::setColourBy(ColourBy colourBy) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     // Moving the focus commits what is being typed in the inspector.
     stages_->currentWidget()->setFocus();
-    docks_->remember();
-    event->setAccepted(files_.mayDiscard());
+    setPresenting(false);
+    if (isClassroom_) {
+        playback_.stop();
+    } else {
+        docks_->remember();
+    }
+    event->setAccepted(files_.mayDiscard() && (classroom_ == nullptr || classroom_->close()));
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

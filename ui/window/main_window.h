@@ -5,11 +5,13 @@
 #include "ui/canvas/playback.h"
 #include "ui/document/document.h"
 #include "ui/document/own_parts.h"
+#include "ui/lessons/lesson_panel.h"
 #include "ui/window/banner.h"
 #include "ui/window/design_files.h"
 
 #include <QMainWindow>
 
+class QShortcut;
 class QToolButton;
 class QToolBar;
 class QStackedWidget;
@@ -34,6 +36,8 @@ class ScenarioPanel;
 class SelectionActions;
 class ServerView;
 class StartPage;
+class StepsView;
+class PresenterBar;
 
 /// Where the window keeps things. What has no place lasts only as long as the window.
 struct UserFiles {
@@ -45,7 +49,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    enum Stage { FabricStage, ServerStage, RacksStage, CompareStage };
+    enum Stage { FabricStage, ServerStage, RacksStage, CompareStage, StepsStage };
 
     explicit MainWindow(const UserFiles& userFiles = {});
     ~MainWindow() override;
@@ -53,6 +57,11 @@ public:
     /// In place of the editor, until a design is chosen.
     void showStartPage();
     void showStage(Stage stage);
+    /// In a second window, which it returns, so that the open design is left alone.
+    MainWindow& openLesson(const Lesson& lesson);
+    void setPresenting(bool presenting);
+    /// With an id or a file, it goes on to open that lesson.
+    void showLessons(const QString& name = {});
 
     Document& document() { return document_; }
     Playback& playback() { return playback_; }
@@ -81,16 +90,27 @@ private:
     void addMenus();
     QList<QAction*> addFileMenu(QMenu* exports);
     void addExportActions(QMenu& menu);
+    ExportOptions optionsOfTheView() const;
     QList<QAction*> addEditMenu();
     void addViewMenu(QMenu* colours);
     void addPreference(QMenu& menu, const QString& text, Preference preference);
     void addDesignMenu();
-    void addHelpMenu();
+    QAction* addHelpMenu();
     void showContextMenu(QPoint onScreen);
     void showParts();
     void showBill();
     void showFailures();
     void askToGrow();
+    // window_teaching.cpp
+    void connectTeaching();
+
+    void showGlossary();
+    void stage(const LessonPanel::Staging& staging);
+    void playIfStaged();
+    /// Shows what suits the stage, the lesson's step and whether it is presenting.
+    void arrangePanels();
+    /// A clicker's key: 1 to go on, and -1 to go back.
+    void click(int way);
 
     Preferences preferences_;
     Document document_;
@@ -113,6 +133,9 @@ private:
     FaultActions* faults_;
     SelectionActions* actions_;
     StartPage* start_;
+    StepsView* steps_;
+    LessonPanel* lesson_;
+    PresenterBar* presenter_;
     QuickPick* quickPick_ = nullptr;
     Docks* docks_ = nullptr;
     QStackedWidget* pages_ = nullptr;
@@ -126,6 +149,14 @@ private:
     bool showingReplay_ = false;
     std::set<LinkId> pathLinks_;
     std::set<LinkId> limitLinks_;
+    std::unique_ptr<MainWindow> classroom_;
+    bool isClassroom_ = false;
+    std::set<LessonAid> lessonPanels_;
+    bool lessonRuns_ = false;
+    bool isPresenting_ = false;
+    QAction* presentAction_ = nullptr;
+    QList<QShortcut*> clickerKeys_;
+    QWidget* blackout_ = nullptr;
 };
 
 } // namespace railyard

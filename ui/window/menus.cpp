@@ -65,7 +65,8 @@ void MainWindow::addMenus() {
         editorMenus_.append(title->menu());
     }
     editorMenus_.append(exports);
-    addHelpMenu();
+    QAction* lessons = addHelpMenu();
+    lessons->setIconText(tr("Lessons"));
 
     for (QWidget* control :
          std::initializer_list<QWidget*>{makeStageSwitch(), colourButton_ = makeMenuButton(colours)}) {
@@ -75,6 +76,7 @@ void MainWindow::addMenus() {
         tools_->addWidget(control);
     }
     colourButton_->setMinimumWidth(164);
+    tools_->addAction(lessons);
     tools_->addWidget(makeMenuButton(exports));
 }
 
@@ -140,12 +142,24 @@ QList<QAction*> MainWindow::addFileMenu(QMenu* exports) {
     return {generate, start, blank, open, save};
 }
 
+ExportOptions MainWindow::optionsOfTheView() const {
+    ExportOptions options{
+        .network = document_.network(), .shade = theme().shade, .scenario = scenario_->workload().scenario()};
+    if (const Device* server = server_->isVisible() ? document_.design().devices().find(server_->server()) : nullptr) {
+        options.part = "server:" + server->name;
+    }
+    return options;
+}
+
 void MainWindow::addExportActions(QMenu& menu) {
     const auto addKind = [this](QMenu& to, ExportFormat::Kind kind) {
         for (const ExportFormat& format : exportFormats()) {
             if (format.kind == kind) {
-                to.addAction(QApplication::translate("Export", format.title) + "…", this,
-                             [this, &format] { files_.askToExport(format); });
+                to.addAction(QApplication::translate("Export", format.title) + "…", this, [this, &format] {
+                    ExportOptions options = optionsOfTheView();
+                    options.part = stages_->currentIndex() == StepsStage ? "steps" : options.part;
+                    files_.askToExport(format, options);
+                });
             }
         }
     };
@@ -153,15 +167,11 @@ void MainWindow::addExportActions(QMenu& menu) {
     menu.addSeparator();
     menu.addAction(tr("&Diagram…"), Qt::CTRL | Qt::Key_E, &files_, &DesignFiles::askToExportDiagram);
     menu.addAction(tr("Copy as an &image"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
-        ExportOptions options{.part = stages_->currentIndex() == RacksStage ? "racks" : "",
-                              .network = document_.network(),
-                              .shade = theme().shade};
-        if (const Device* server =
-                server_->isVisible() ? document_.design().devices().find(server_->server()) : nullptr) {
-            options.part = "server:" + server->name;
-        }
+        ExportOptions options = optionsOfTheView();
+        options.part = stages_->currentIndex() == RacksStage ? "racks" : options.part;
         files_.copyImage(options);
     });
+    addKind(menu, ExportFormat::Clip);
     menu.addSeparator();
     addKind(menu, ExportFormat::Table);
     menu.addSeparator();
@@ -198,7 +208,7 @@ QList<QAction*> MainWindow::addEditMenu() {
 void MainWindow::addViewMenu(QMenu* colours) {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     stageActions_ = new QActionGroup(this);
-    for (const QString& title : {tr("Fabric"), tr("Server"), tr("Racks"), tr("Compare")}) {
+    for (const QString& title : {tr("Fabric"), tr("Server"), tr("Racks"), tr("Compare"), tr("Steps")}) {
         const auto stage = static_cast<Stage>(stageActions_->actions().size());
         stageActions_
             ->addAction(menu->addAction(title, QKeySequence(QString::number(stage + 1)), this,
@@ -238,6 +248,9 @@ void MainWindow::addViewMenu(QMenu* colours) {
     docks_->addActionsTo(*panels);
     panels->addAction(tr("Go to the &next panel"), Qt::Key_F6, this, &MainWindow::focusNextPane);
     menu->addSeparator();
+    presentAction_ = menu->addAction(tr("Pr&esent"), this, &MainWindow::setPresenting);
+    presentAction_->setShortcuts({Qt::Key_F5, Qt::SHIFT | Qt::Key_F5});
+    presentAction_->setCheckable(true);
     addPreference(*menu, tr("Light &theme"), Preference::LightTheme);
     addPreference(*menu, tr("&Reduced motion"), Preference::ReducedMotion);
     addPreference(*menu, tr("The &wheel zooms"), Preference::WheelZooms);
@@ -304,8 +317,11 @@ void MainWindow::showFailures() {
     dialog->raise();
 }
 
-void MainWindow::addHelpMenu() {
+QAction* MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    QAction* lessons = menu->addAction(tr("&Lessons…"), Qt::CTRL | Qt::Key_L, this, [this] { showLessons(); });
+    menu->addAction(tr("Gl&ossary…"), Qt::SHIFT | Qt::Key_F1, this, &MainWindow::showGlossary);
+    menu->addSeparator();
     menu->addAction(tr("Search the &actions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this, [this] {
         quickPick_->open(tr("What do you want to do?"),
                          [this](const QString& typed) { return searchActions(*menuBar(), typed); });
@@ -327,6 +343,7 @@ void MainWindow::addHelpMenu() {
                                "Public License, version 3, with no warranty.")
                                 .arg(QApplication::applicationVersion()));
     });
+    return lessons;
 }
 
 } // namespace railyard

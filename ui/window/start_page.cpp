@@ -2,14 +2,17 @@
 
 #include "core/generate/samples.h"
 #include "ui/export/pictures.h"
+#include "ui/lessons/progress.h"
 #include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/window/banner.h"
 #include "ui/window/design_files.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QKeyEvent>
+#include <QLabel>
 #include <QListWidget>
 #include <QPainter>
 #include <QPainterPath>
@@ -127,6 +130,10 @@ StartPage::StartPage(DesignFiles& files)
     addButton(tr("Blank"), &DesignFiles::newBlank);
     addButton(tr("Open…"), &DesignFiles::askToOpen);
     addButton(tr("Import…"), &DesignFiles::askToImport);
+    auto* lessons = new QPushButton(tr("Lessons"));
+    lessons->setAccessibleName(lessons->text());
+    connect(lessons, &QPushButton::clicked, this, &StartPage::lessonsRequested);
+    column->addWidget(lessons);
     back_->setShortcut(Qt::Key_Escape);
     column->addWidget(back_);
     column->addSpacing(16);
@@ -141,6 +148,14 @@ StartPage::StartPage(DesignFiles& files)
     }
     auto* gallery = new QVBoxLayout;
     gallery->setSpacing(10);
+    if (isNewToLessons()) {
+        auto* tour = new Banner;
+        tour->setAccessibleName(tr("Tour"));
+        gallery->addWidget(tour);
+
+        tour->showNotice(tr("New here? Build your first cluster, in five minutes."),
+                         {{tr("Take the tour"), [this] { Q_EMIT tourRequested(); }}});
+    }
     gallery->addWidget(makeLabel(tr("SAMPLES"), "heading"));
     gallery->addWidget(samples_);
     auto* layout = new QHBoxLayout(this);

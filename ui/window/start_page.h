@@ -26,6 +26,8 @@ public:
 
 Q_SIGNALS:
     void dismissed();
+    void lessonsRequested();
+    void tourRequested();
 
 private:
     void drawThumbnail(int index);

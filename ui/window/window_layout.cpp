@@ -3,12 +3,14 @@
 #include "ui/canvas/overview.h"
 #include "ui/canvas/pattern_bar.h"
 #include "ui/canvas/server_view.h"
+#include "ui/canvas/steps_view.h"
 #include "ui/panels/compare_page.h"
 #include "ui/panels/health_panel.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/outline_panel.h"
 #include "ui/panels/palette.h"
 #include "ui/panels/path_panel.h"
+#include "ui/panels/presenter_bar.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/racks_page.h"
 #include "ui/panels/scenario_panel.h"
@@ -68,14 +70,14 @@ void MainWindow::addPanels() {
     });
     auto* racks = new RacksPage(document_);
     connect(racks, &RacksPage::billRequested, this, &MainWindow::showBill);
-    for (QWidget* stage : std::initializer_list<QWidget*>{canvas_, server_, racks, compare_}) {
+    for (QWidget* stage : std::initializer_list<QWidget*>{canvas_, server_, racks, compare_, steps_}) {
         stages_->addWidget(stage);
     }
     new NetworkChips(document_, canvas_);
     new Overview(*canvas_, preferences_);
     stages_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     auto* middle = new QSplitter(Qt::Vertical);
-    middle->addWidget(stack({notes, patterns_, stages_}));
+    middle->addWidget(stack({notes, patterns_, stages_, presenter_}));
     middle->addWidget(scenario_);
     middle->setCollapsible(0, false);
     middle->setStretchFactor(0, 1);
@@ -83,7 +85,14 @@ void MainWindow::addPanels() {
     pages_->addWidget(middle);
     pages_->addWidget(start_);
     questions_->setAccessibleName(tr("Question"));
-    setCentralWidget(stack({questions_, pages_}));
+    auto* centre = new QWidget;
+    auto* row = new QHBoxLayout(centre);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(stack({questions_, pages_}), 1);
+    row->addWidget(lesson_);
+    lesson_->hide();
+    setCentralWidget(centre);
 
     auto* palette = new Palette(document_);
     connect(palette, &Palette::partsRequested, this, &MainWindow::showParts);
@@ -98,7 +107,7 @@ void MainWindow::addPanels() {
     QScrollArea* figures = sidePanelOf({health_, path_, problems_, health_->lesserFigures()}, tr("Figures"));
     QScrollArea* details = sidePanelOf({inspector_}, tr("Inspector"));
     docks_ = new Docks(*this, *middle, {palette, outline_, figures, details});
-    panes_ = {scenario_, figures, details, palette, outline_};
+    panes_ = {lesson_, scenario_, figures, details, palette, outline_};
     connect(
         path_, &PathPanel::pathFound, figures,
         [this, figures] {
@@ -118,6 +127,7 @@ void MainWindow::addPanels() {
     activity->watch(document_.checking(), tr("Checking"));
     activity->watch(compare_->job(), tr("Comparing"));
     activity->watch(scenario_->job(), tr("Simulating"));
+    activity->watch(steps_->job(), tr("Simulating"));
     menuBar()->setCornerWidget(activity);
     quickPick_ = new QuickPick(this);
 }

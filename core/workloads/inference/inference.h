@@ -56,6 +56,17 @@ struct ReplicaLog {
     QueueState at(double seconds) const;
 };
 
+/// One request's own times.
+struct FollowedRequest {
+    int index = 0;
+    int prefill = -1; ///< The replica that only prefilled it, if one did.
+    int decode = 0;
+    Bytes kvBytes;
+    std::array<Duration, railyard::waits.names.size()> waits;
+    Duration firstToken;
+    Duration decoding; ///< From its first token to its last.
+};
+
 struct InferenceRun {
     int completed = 0;
     int tooLong = 0;
@@ -68,6 +79,7 @@ struct InferenceRun {
     std::array<Duration, waits.names.size()> meanWaits; ///< They add up to the mean time to first token.
     std::vector<SeriesPoint> replicasInUse;             ///< From each time on.
     std::optional<Duration> faultsAt;
+    std::optional<FollowedRequest> followed; ///< Of those answered, the nearest to the middle of the run.
     int tensorParallel = 1;
     Duration duration;
     double outputTokensPerSecond = 0;

@@ -206,6 +206,8 @@ void Service::pull(int index) {
     const int tokens = std::max(1, request.inputTokens - instances_[progress.decode].replica.cachedTokens(request));
     run_.kvBytes += Bytes::fromCount(tokens * engine.kvBytesPerToken());
     progress_[index].isPulling = true;
+    progress_[index].prefilledBy = progress.prefill;
+    progress_[index].kvBytes = static_cast<float>(tokens * engine.kvBytesPerToken());
     simulator_.startFlow(*route, tokens * engine.kvBytesPerToken() / engine.tensorParallel,
                          whileOpen(index, [](Service& self, int own) {
                              self.account(own, Wait::KvTransfer);
@@ -256,7 +258,24 @@ void Service::complete(int index, Duration end) {
     for (std::size_t wait = 0; wait < request.seconds.size(); ++wait) {
         run_.meanWaits[wait] += Duration::fromSeconds(request.seconds[wait]);
     }
+    follow(index, end);
     close(index, &InferenceRun::completed);
+}
+
+void Service::follow(int index, Duration end) {
+    const auto middle = std::ssize(options_.requests) / 2;
+    if (run_.followed && std::abs(index - middle) >= std::abs(run_.followed->index - middle)) {
+        return;
+    }
+    const Progress& request = progress_[index];
+    run_.followed = {index,
+                     request.prefilledBy,
+                     request.decode,
+                     Bytes::fromCount(request.kvBytes),
+                     {},
+                     *request.firstToken - request.sent,
+                     end - *request.firstToken};
+    std::ranges::transform(request.seconds, run_.followed->waits.begin(), Duration::fromSeconds);
 }
 
 void Service::leavePrefill(int index) {

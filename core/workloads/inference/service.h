@@ -27,6 +27,8 @@ private:
         std::optional<Duration> firstToken;
         int prefill = -1; ///< The replica that it has yet to get its KV cache from.
         int decode = -1;
+        int prefilledBy = -1;
+        float kvBytes = 0;
         int attempt = 0; ///< What was under way for an earlier one is passed over.
         bool isOpen = false;
         bool isPulling = false;
@@ -59,6 +61,7 @@ private:
     void pull(int index);
     void streamBack(int replica, Tokens tokens);
     void complete(int index, Duration end);
+    void follow(int index, Duration end);
     void leavePrefill(int index);
     void leaveReplicas(int index);
     void close(int index, int InferenceRun::*outcome);

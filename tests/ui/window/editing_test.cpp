@@ -231,7 +231,7 @@ private Q_SLOTS:
         user.show(railDesign(4, 2));
         user.click(user.pointOf("gpu01"));
         auto& workloads = user.find<QTabBar>("Workload");
-        constexpr int stages = MainWindow::CompareStage + 1;
+        constexpr int stages = MainWindow::StepsStage + 1;
         for (int view = 0; view < stages * workloads.count(); ++view) {
             user.window().showStage(static_cast<MainWindow::Stage>(view % stages));
             workloads.setCurrentIndex(view / stages);

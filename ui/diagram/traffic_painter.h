@@ -1,7 +1,7 @@
 // The moving layer of the canvas: particles, and the batch and queue of each replica.
 #pragma once
 
-#include "ui/canvas/particles.h"
+#include "ui/diagram/particles.h"
 #include "ui/diagram/view.h"
 
 #include <QPolygonF>

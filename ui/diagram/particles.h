@@ -2,8 +2,8 @@
 // warrants. A real transfer is too quick to see, so each particle takes a fixed time to cross.
 #pragma once
 
-#include "ui/canvas/playback.h"
 #include "ui/diagram/diagram.h"
+#include "ui/diagram/replay.h"
 #include "ui/diagram/track.h"
 
 #include <QPolygonF>

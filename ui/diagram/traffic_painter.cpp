@@ -1,12 +1,14 @@
-#include "ui/canvas/traffic_painter.h"
+#include "ui/diagram/traffic_painter.h"
 
 #include "ui/diagram/node_painter.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
+#include <QImage>
 #include <QPainter>
-#include <QPixmapCache>
 #include <QRadialGradient>
+
+#include <tuple>
 
 namespace railyard {
 namespace {
@@ -22,21 +24,20 @@ QColor colourOf(StreamKind kind, int rail = -1) {
 }
 
 /// A core in a glow, drawn once for each colour and size.
-QPixmap spriteOf(const QColor& colour, int radius, double pixelRatio) {
-    const QString key =
-        QString("particle %1 %2 %3 %4").arg(theme().text.rgb()).arg(colour.rgb()).arg(radius).arg(pixelRatio);
-    QPixmap sprite;
-    if (QPixmapCache::find(key, &sprite)) {
+const QImage& spriteOf(const QColor& colour, int radius, double pixelRatio) {
+    thread_local std::map<std::tuple<Shade, QRgb, int, double>, QImage> drawn;
+    QImage& sprite = drawn[{theme().shade, colour.rgb(), radius, pixelRatio}];
+    if (!sprite.isNull()) {
         return sprite;
     }
-    sprite = QPixmap(QSize(2 * radius, 2 * radius) * pixelRatio);
+    sprite = QImage(QSize(2 * radius, 2 * radius) * pixelRatio, QImage::Format_ARGB32_Premultiplied);
     sprite.setDevicePixelRatio(pixelRatio);
     sprite.fill(Qt::transparent);
     const QColor core = theme().shade == Shade::Dark ? QColor(Qt::white) : colour.darker(150);
     QRadialGradient glow(radius, radius, radius);
     glow.setStops({{0, core}, {0.28, core}, {0.42, colour}, {0.56, faded(colour, 0.45)}, {1, faded(colour, 0)}});
     QPainter(&sprite).fillRect(0, 0, 2 * radius, 2 * radius, glow);
-    QPixmapCache::insert(key, sprite);
+
     return sprite;
 }
 
@@ -91,8 +92,8 @@ void paintStandInGateway(QPainter& painter, const QRectF& gateway, const std::ve
 }
 
 void paintParticles(QPainter& painter, const std::vector<Particle>& particles, const View& view) {
-    const int radius = qRound(view.between(8, 4, 11));
-    std::map<QRgb, QPixmap> sprites;
+    const int radius = qRound(view.thickness(8, 4, 11));
+
     const QRectF visible = view.visible();
     for (const Particle& particle : particles) {
         if (!visible.contains(particle.position)) {
@@ -100,14 +101,11 @@ void paintParticles(QPainter& painter, const std::vector<Particle>& particles, c
         }
         const QColor colour = colourOf(particle.kind, particle.rail);
         const int size = particle.kind == StreamKind::Reply ? radius * 3 / 4 : radius;
-        QPixmap& sprite = sprites[colour.rgb()];
-        if (sprite.isNull()) {
-            sprite = spriteOf(colour, size, painter.device()->devicePixelRatioF());
-        }
+        const QImage& sprite = spriteOf(colour, size, painter.device()->devicePixelRatioF());
         // Requests and tokens keep to their own sides of a link.
         const double aside = particle.kind == StreamKind::Request ? -0.45 * radius : 0.45 * radius;
         const QPointF corner(particle.kind == StreamKind::Collective ? -size : aside - size, -size);
-        painter.drawPixmap(view.toPixels(particle.position) + corner, sprite);
+        painter.drawImage(view.toPixels(particle.position) + corner, sprite);
     }
 }
 
@@ -118,8 +116,11 @@ void paintStreamLegend(QPainter& painter, const std::set<StreamKind>& kinds, con
                               Words::tr("KV caches, and the replicas that prefill"),
                               Words::tr("activations, between stages"),
                               Words::tr("files")};
+    painter.save();
+    painter.translate(view.viewport.bottomLeft());
+    painter.scale(view.magnification, view.magnification);
     painter.setFont(interfaceFont(12));
-    QPointF at = view.viewport.bottomLeft() + QPointF(16, -14);
+    QPointF at(16, -14);
     for (const StreamKind kind : kinds) {
         const QString& text = texts.at(static_cast<std::size_t>(kind));
         if (text.isEmpty()) {
@@ -134,6 +135,7 @@ void paintStreamLegend(QPainter& painter, const std::set<StreamKind>& kinds, con
         painter.drawText(at + QPointF(14, 0), text);
         at.ry() -= 18;
     }
+    painter.restore();
 }
 
 void paintReplicas(QPainter& painter, const Replay& replay, const Diagram& diagram, double seconds, const View& view) {

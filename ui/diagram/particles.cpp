@@ -1,4 +1,4 @@
-#include "ui/canvas/particles.h"
+#include "ui/diagram/particles.h"
 
 #include "ui/diagram/unit_layout.h"
 

@@ -1,0 +1,156 @@
+// railyard-cli lessons, glossary and steps: what the window teaches, as text.
+#include "app/cli/commands.h"
+#include "app/cli/design_input.h"
+#include "app/cli/output.h"
+#include "app/cli/scenario_input.h"
+#include "core/base/error.h"
+#include "core/lessons/glossary.h"
+#include "core/lessons/lesson_play.h"
+#include "core/scenarios/walkthrough.h"
+
+#include <CLI/App.hpp>
+#include <nlohmann/json.hpp>
+
+namespace railyard::cli {
+namespace {
+
+void listLessons(bool asJson) {
+    Json list = Json::array();
+    Table table;
+    for (const Lesson& lesson : shippedLessons()) {
+        list.push_back(
+            {{"id", lesson.id}, {"title", lesson.title}, {"summary", lesson.summary}, {"steps", lesson.steps.size()}});
+        table.push_back({lesson.id, lesson.title});
+    }
+
+    if (asJson) {
+        printJson({{"lessons", list}});
+    } else {
+        printTable(table);
+    }
+}
+
+void printStep(const LessonStep& step, const StepWords& words) {
+    fmt::print("{}\n", words.text);
+    for (const auto& [title, text] : words.watch) {
+        fmt::print("  {}: {}\n", title, text);
+    }
+    if (!words.prompt.empty()) {
+        fmt::print("{}: {}\n", step.task ? "Task" : "Question", words.prompt);
+    }
+    for (int choice = 0; choice < std::ssize(words.choices); ++choice) {
+        fmt::print("  [{}] {}\n", choice == step.question->answer ? 'x' : ' ', words.choices[choice]);
+    }
+    if (!words.outcome.empty()) {
+        fmt::print("{}\n", words.outcome);
+    }
+}
+
+void playLesson(const std::string& name, bool listsFigures, bool asJson) {
+    const Lesson lesson = findLesson(name);
+    const std::vector<StepWords> played = within(name, [&] { return checkLesson(lesson); });
+    Json steps = Json::array();
+    FigureStore store;
+    for (int index = 0; index < std::ssize(played); ++index) {
+        const LessonStep& step = lesson.steps[index];
+        const StepWords& words = played[index];
+        steps.push_back({{"title", step.title},
+                         {"text", words.text},
+                         {"prompt", words.prompt},
+                         {"choices", words.choices},
+                         {"answer", step.question ? Json(step.question->answer + 1) : Json()},
+                         {"outcome", words.outcome}});
+        Table figures;
+        const Bench bench = benchAt(lesson, index);
+        for (const auto& [id, figure] :
+             listsFigures ? LessonFigures(lesson, bench, store).all() : std::map<std::string, ComparedFigure>()) {
+            figures.push_back({id, figure.text, figure.value ? fmt::format("{:g}", *figure.value) : ""});
+            steps.back()["figures"][id] = figure.value ? jsonNumber(*figure.value) : Json();
+        }
+
+        if (!asJson) {
+            fmt::print("{}\n{}. {}\n", index == 0 ? lesson.title + "\n" : "", index + 1, step.title);
+            printStep(step, words);
+            printTable(figures, "  ");
+        }
+    }
+    if (asJson) {
+        printJson({{"title", lesson.title}, {"steps", steps}});
+    }
+}
+
+} // namespace
+
+void addLessonCommands(CLI::App& app) {
+    struct Arguments {
+        std::string name;
+        bool listsFigures = false;
+        bool json = false;
+    };
+
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons, or play and check one");
+    CLI::Option* named = lessons.add_option("lesson", arguments->name, "An id, or a file of your own");
+    lessons.add_flag("--figures", arguments->listsFigures, "List the figures that each step can name")->needs(named);
+    lessons.add_flag("--json", arguments->json, "Print JSON");
+    lessons.callback([arguments] {
+        if (arguments->name.empty()) {
+            listLessons(arguments->json);
+        } else {
+            playLesson(arguments->name, arguments->listsFigures, arguments->json);
+        }
+    });
+    CLI::App& terms = *app.add_subcommand("glossary", "Explain a term, or all of them");
+    terms.add_option("term", arguments->name, "Such as 'bisection bandwidth'");
+    terms.add_flag("--json", arguments->json, "Print JSON");
+    terms.callback([arguments] {
+        Json json = Json::object();
+        for (const Term& term : arguments->name.empty() ? glossary() : std::vector{termNamed(arguments->name)}) {
+            json[term.id] = term.meaning;
+            if (!arguments->json) {
+                fmt::print("{}\n  {}\n", term.id, term.meaning);
+            }
+        }
+
+        if (arguments->json) {
+            printJson({{"terms", json}});
+        }
+    });
+}
+
+void addStepsCommand(CLI::App& app) {
+    struct Arguments {
+        DesignInput design;
+        ScenarioArguments scenario;
+        bool json = false;
+    };
+
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("steps", "Tell a collective, or one inference request, step by step");
+    arguments->design.addTo(command);
+    command.add_option("workload", arguments->scenario.workload, "A collective other than all-to-all, or inference");
+    command.add_flag("--json", arguments->json, "Print JSON");
+    arguments->scenario.addTo(command);
+    command.callback([arguments] {
+        const Fabric fabric = arguments->design.compile();
+        const auto print = [&](const auto& walk) {
+            Json steps = Json::array();
+            Table table;
+            for (const auto& frame : walk.frames) {
+                table.push_back({std::to_string(steps.size()), frame.title, frame.sentence});
+                steps.push_back({{"title", frame.title}, {"sentence", frame.sentence}});
+            }
+
+            printNotes(walk.note.empty() ? std::vector<std::string>() : std::vector{walk.note});
+            if (arguments->json) {
+                printJson({{"steps", steps}, {"note", walk.note}});
+            } else {
+                printTable(table);
+            }
+        };
+
+        std::visit(print, walkThrough({fabric, arguments->scenario.resolve(*fabric.design)}));
+    });
+}
+
+} // namespace railyard::cli

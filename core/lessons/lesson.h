@@ -1,0 +1,85 @@
+// A lesson as its file gives it. docs/lessons.md describes the format.
+#pragma once
+
+#include "core/model/design.h"
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+/// A word and its options, as on the command line.
+struct Command {
+    std::string word;
+    std::map<std::string, std::string> options;
+};
+
+struct LessonDesign {
+    Command start;        ///< A topology, "sample", "file", "blank", or an earlier design of the lesson.
+    std::string argument; ///< Of "sample" and "file".
+    std::vector<std::string> edits;
+};
+
+enum class LessonView { Fabric, Server, Steps, Racks };
+constexpr Spelling<LessonView, 4> lessonViews{"view", {"fabric", "server", "steps", "racks"}};
+enum class LessonAid { Parts, Figures, Inspector, Controls };
+constexpr Spelling<LessonAid, 4> lessonAids{"panel", {"parts", "figures", "inspector", "controls"}};
+
+struct Task {
+    std::string goal;
+    std::vector<std::string> checks;
+    std::string hint;
+    std::vector<std::string> solution;
+    std::string afterwards;
+};
+
+struct Question {
+    struct Choice {
+        std::string text;
+        std::string when; ///< The condition under which it is right.
+    };
+
+    std::string ask;
+    std::vector<Choice> choices;
+    int answer = 0;     ///< From 0.
+    std::string reveal; ///< A design to show once it is answered.
+    std::string explanation;
+};
+
+struct LessonStep {
+    int line = 0;
+    std::string title;
+    std::string text;
+    std::string design; ///< Empty to go on with the one that the last step left.
+    std::string scenario;
+    LessonView view = LessonView::Fabric;
+    std::optional<NetworkRole> network;
+    std::vector<std::string> highlight;
+    std::set<LessonAid> panels;
+    std::vector<std::pair<std::string, std::string>> watch; ///< A title and a text each.
+    std::optional<Task> task;
+    std::optional<Question> question;
+};
+
+struct Lesson {
+    std::string id;
+    std::string title;
+    std::string summary;
+    std::filesystem::path folder; ///< That its files are named from.
+    std::map<std::string, LessonDesign> designs;
+    std::map<std::string, Scenario> scenarios;
+    std::vector<LessonStep> steps;
+};
+
+/// Refuses what is wrong in form. Whether its figures and answers hold is for `checkLesson` to say.
+Lesson readLesson(std::string_view text);
+Lesson loadLesson(const std::filesystem::path& path);
+const std::vector<Lesson>& shippedLessons();
+/// A name with a dot or a slash in it is a file, and any other the id of a shipped lesson.
+Lesson findLesson(const std::filesystem::path& name);
+
+} // namespace railyard

@@ -1,0 +1,22 @@
+// The designs of a lesson, and the edits that its recipes and solutions are made of.
+#pragma once
+
+#include "core/lessons/lesson.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+/// What a student has in front of them.
+struct Bench {
+    Design design;
+    std::optional<Scenario> scenario;
+};
+
+Design buildDesign(const Lesson& lesson, const std::string& name);
+/// Each is a line such as "spines 2:1".
+void applyEdits(Bench& bench, const Lesson& lesson, const std::vector<std::string>& edits);
+
+} // namespace railyard

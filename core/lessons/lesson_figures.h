@@ -1,0 +1,47 @@
+// The figures that a lesson's words and conditions name, worked out by the analysis and the simulator.
+#pragma once
+
+#include "core/analysis/comparison.h"
+#include "core/lessons/lesson_edits.h"
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace railyard {
+
+/// What has been worked out of a lesson's own designs and scenarios. Threads may share it.
+struct FigureStore {
+    std::mutex mutex;
+    std::map<std::pair<std::string, std::string>, std::map<std::string, ComparedFigure>> figures;
+};
+
+class LessonFigures {
+public:
+    /// A figure that names no design or scenario is of the bench's.
+    LessonFigures(const Lesson& lesson, const Bench& bench, FigureStore& store, std::stop_token stop = {})
+        : lesson_(lesson), bench_(bench), store_(store), stop_(std::move(stop)) {}
+
+    /// Puts each figure in the place of its braces.
+    std::string fill(const std::string& text);
+    /// Such as "bus-bandwidth(ring) > bus-bandwidth(tree) * 1.1". A figure that has no value fails any condition.
+    bool holds(const std::string& condition);
+    /// Every one of the bench's, by name.
+    std::map<std::string, ComparedFigure> all();
+
+private:
+    using Figures = std::map<std::string, ComparedFigure>;
+
+    Figures figuresOf(const std::string& design, const std::optional<std::string>& scenario);
+    ComparedFigure figure(std::string_view term);
+    ComparedFigure evaluate(std::string_view expression);
+
+    const Lesson& lesson_;
+    const Bench& bench_;
+    FigureStore& store_;
+    FigureStore ofBench_;
+    std::stop_token stop_;
+};
+
+} // namespace railyard

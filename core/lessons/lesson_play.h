@@ -1,0 +1,42 @@
+// Playing a lesson: what each step starts from, what it says, and whether its task is met.
+#pragma once
+
+#include "core/lessons/lesson_figures.h"
+
+#include <string>
+#include <vector>
+
+namespace railyard {
+
+struct StepWords {
+    std::string text;
+    std::vector<std::pair<std::string, std::string>> watch;
+    std::string prompt; ///< The task's goal, or the question.
+    std::string hint;
+    std::vector<std::string> choices;
+    std::string outcome; ///< What follows a task that is met, or an answer.
+    bool isMet = false;
+    std::string trouble; ///< Why the figures of the student's design cannot be had.
+};
+
+/// As if every earlier task had been solved by its solution.
+Bench benchAt(const Lesson& lesson, int step);
+/// After its solution, or once its answer is revealed.
+Bench benchAfter(const Lesson& lesson, int step);
+/// The text is of the step's start, and the rest of `bench`, which is what the student has made of it.
+StepWords wordsOf(const Lesson& lesson, int step, const Bench& bench, FigureStore& store,
+                  const std::stop_token& stop = {});
+
+struct Highlight {
+    std::vector<DeviceId> devices;
+    bool cut = false;
+    bool limit = false;
+};
+
+Highlight highlightOf(const LessonStep& step, const Fabric& fabric);
+
+/// Plays it through. Refuses a figure that does not exist, a task that is met at its start or not by its solution, and
+/// a marked answer that is not the one true choice. Returns the words of each step at its end.
+std::vector<StepWords> checkLesson(const Lesson& lesson, const std::stop_token& stop = {});
+
+} // namespace railyard
