@@ -3,6 +3,7 @@ project(Railyard VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RAILYARD_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
 option(RAILYARD_TESTS "Build the tests" ON)
+option(RAILYARD_FUZZER "Build the fuzzer, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -26,6 +27,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict)
 endif()
 
+add_custom_target(layers ALL COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/layers.cmake
+    COMMENT "Checking that includes run one way" VERBATIM)
+
 add_subdirectory(core)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Charts)
@@ -33,6 +37,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Charts)
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(RAILYARD_TESTS)
     enable_testing()

@@ -19,6 +19,11 @@ find_path(ZIP_HEADERS minizip/zip.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(railyard_core STATIC ${sources})
+if(RAILYARD_FUZZER)
+    # Coverage guides it through the readers, and would only slow the rest.
+    list(FILTER sources INCLUDE REGEX "/core/(base|catalog|model|io|lessons)/")
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
 foreach(name parts models calibration prices)
     embed_text(railyard_core ${name} ${PROJECT_SOURCE_DIR}/resources/catalog/${name}.json)
 endforeach()

@@ -16,7 +16,7 @@ foreach(source ${tests})
     set_target_properties(${program} PROPERTIES AUTOMOC ON)
     target_link_libraries(${program} PRIVATE $<IF:$<BOOL:$<FILTER:${source},INCLUDE,^ui/>>,railyard_window_driver,railyard_test_support>)
     add_test(NAME ${name} COMMAND ${program})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endforeach()
 
 # The offscreen platform cannot carry a drag.
@@ -27,3 +27,17 @@ set_tests_properties(core/io/public_data core/io/consumers ui/export/papers ui/e
 
 target_compile_definitions(command_line_test PRIVATE RAILYARD_CLI="$<TARGET_FILE:railyard-cli>")
 add_dependencies(command_line_test railyard-cli)
+
+add_test(NAME cmake/layers
+    COMMAND ${CMAKE_COMMAND} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/layers -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/layers_test.cmake)
+
+add_library(railyard_readers STATIC fuzz/readers.cpp)
+target_link_libraries(railyard_readers PUBLIC railyard_core)
+target_link_libraries(corpus_test PRIVATE railyard_readers)
+# Compiled in every build, so that it cannot rot.
+add_library(railyard_fuzzer_entry OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(railyard_fuzzer_entry PUBLIC railyard_readers)
+if(RAILYARD_FUZZER)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE railyard_fuzzer_entry -fsanitize=fuzzer)
+endif()

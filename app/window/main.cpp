@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
     QApplication::setOrganizationName("railyard");
     QApplication::setApplicationName("railyard");
     QApplication::setApplicationVersion(RAILYARD_VERSION);
+    QApplication::setDesktopFileName("org.railyard.Railyard");
 #ifdef SIGXFSZ
     // A limit on file size then fails the save, which is reported, rather than ending the program.
     std::signal(SIGXFSZ, SIG_IGN);

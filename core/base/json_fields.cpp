@@ -2,22 +2,20 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/quantities.h"
 #include "core/base/text.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace railyard {
 
-void checkJsonDepth(int depth) {
-    if (depth > limits::jsonDepth) {
-        fail("the JSON is nested more than {} deep", limits::jsonDepth);
-    }
-}
+namespace {
 
-void failJson(const std::exception& error) {
+[[noreturn]] void failJson(const std::exception& error) {
     // The library writes "[json.exception.parse_error.101] parse error at line 3, column 7: cause; last read: bytes".
     std::string_view message = error.what();
     message.remove_prefix(message.find("] ") + 2);
@@ -27,10 +25,65 @@ void failJson(const std::exception& error) {
     fail("{} ({})", cutShort ? "the file is cut short" : "this is not valid JSON", message);
 }
 
-Json parseJson(std::string_view text) {
+/// Counts what the parser holds, and refuses too much of it.
+class Holdings {
+public:
+    void add(int depth, Json::parse_event_t event) {
+        using enum Json::parse_event_t;
+        if (depth > limits::jsonDepth) {
+            fail("the JSON is nested more than {} deep", limits::jsonDepth);
+        }
+        if (event == object_end || event == array_end) {
+            return;
+        }
+        Level& level = levels_.at(depth);
+        level.valuesBefore = values_;
+        if (event == object_start || event == array_start) {
+            levels_.at(depth + 1) = {.isObject = event == object_start};
+        }
+        if (event == (level.isObject ? key : object_start) && ++level.members > limits::jsonMembers) {
+            fail("the JSON has more than {} keys or objects side by side", formatNumber(limits::jsonMembers));
+        }
+        if (event != key && ++values_ > limits::jsonValues) {
+            fail("the JSON has more than {} values in one piece", formatNumber(limits::jsonValues));
+        }
+    }
+
+    /// The value that has just ended.
+    void drop(int depth) {
+        Level& level = levels_.at(depth);
+        values_ = level.valuesBefore;
+        // An object keeps the key.
+        level.members = level.isObject ? level.members : 0;
+    }
+
+private:
+    struct Level {
+        bool isObject = false;
+        int members = 0;
+        int valuesBefore = 0;
+    };
+    std::array<Level, limits::jsonDepth + 2> levels_;
+    int values_ = 0;
+};
+
+} // namespace
+
+Json parseJson(std::string_view text, const JsonTaker& take) {
+    using enum Json::parse_event_t;
+    Holdings holdings;
+    std::string topKey;
     try {
-        return Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-            checkJsonDepth(depth);
+        return Json::parse(text, [&](int depth, Json::parse_event_t event, Json& json) {
+            holdings.add(depth, event);
+            if (depth == 1 && event == key) {
+                topKey = json.get<std::string>();
+            }
+            const bool isWhole = event == object_end || event == array_end || event == value;
+            if (take && isWhole && (depth == 1 || depth == 2) && take(depth, topKey, json)) {
+                holdings.drop(depth);
+                return false;
+            }
             return true;
         });
     } catch (const Json::exception& error) {

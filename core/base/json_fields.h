@@ -4,6 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <exception>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -11,11 +12,11 @@ namespace railyard {
 
 using Json = nlohmann::ordered_json;
 
-/// Parses a whole document, within the limit on nesting.
-Json parseJson(std::string_view text);
-/// Turns one of the JSON library's exceptions into an Error.
-[[noreturn]] void failJson(const std::exception& error);
-void checkJsonDepth(int depth);
+/// Is offered each value of the top object (at depth 1), and each entry of those (at depth 2), once it is whole.
+using JsonTaker = std::function<bool(int depth, const std::string& topKey, const Json& value)>;
+
+/// Within the limits on nesting and size. A value for which `take` returns true is left out, and counts toward neither.
+Json parseJson(std::string_view text, const JsonTaker& take = {});
 
 /// Refuses a key that is not understood, which would be lost at the next save.
 void checkKeys(const Json& object, std::initializer_list<std::string_view> known);

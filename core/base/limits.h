@@ -7,6 +7,10 @@ namespace railyard::limits {
 
 constexpr std::uintmax_t fileBytes = 512ULL << 20U;
 constexpr int jsonDepth = 16;
+/// The keys of an object, or the objects of a list, that are held at once. The library's time grows with their square.
+constexpr int jsonMembers = 20'000;
+constexpr int jsonValues = 5'000'000;
+constexpr int dotDepth = 32;
 /// DOT and YAML are read as trees, which take some sixty times the file's size.
 constexpr std::uintmax_t treeFileBytes = 32ULL << 20U;
 constexpr std::uintmax_t lessonBytes = 1ULL << 20U;

@@ -19,26 +19,19 @@
 namespace railyard {
 namespace {
 
-using Event = Json::parse_event_t;
-
 /// Reads only as far as the format's name and version, which Railyard writes first.
 void checkHeader(std::string_view text) {
     struct Found {};
     Json header = Json::object();
-    std::string key;
     try {
-        const Json rest = Json::parse(text, [&](int depth, Event event, Json& value) {
-            checkJsonDepth(depth);
-            if (depth == 1 && event == Event::key) {
-                key = value.get<std::string>();
-            }
-            if (depth == 1 && event == Event::value && (key == "format" || key == "version")) {
+        parseJson(text, [&](int depth, const std::string& key, const Json& value) {
+            if (depth == 1 && (key == "format" || key == "version")) {
                 header[key] = value;
             }
             if (header.size() == 2) {
                 throw Found();
             }
-            return depth < 2;
+            return depth == 2;
         });
     } catch (const Found&) {
         // The rest is for the reader of this version.
@@ -246,30 +239,24 @@ Design readBody(std::string_view text, const std::stop_token& stop) {
         {"parts", readPart},     {"devices", readDevice}, {"links", readLink},
         {"waivers", readWaiver}, {"notes", readNote},     {"scenarios", readScenario}};
     Design design;
-    auto list = lists.end();
-    int entry = 0;
+    std::map<std::string, int> counts;
     const auto lines = static_cast<double>(std::ranges::count(text, '\n'));
     double entries = 0;
     // Each entry of a list is read into the design as it ends, and dropped from the tree.
-    const Json rest = Json::parse(text, [&](int depth, Event event, Json& value) {
-        checkJsonDepth(depth);
-        if (depth == 1 && event == Event::key) {
-            list = lists.find(value.get<std::string>());
-            entry = 0;
-        }
-        const bool ends = event == Event::object_end || event == Event::array_end || event == Event::value;
-        if (depth != 2 || !ends || list == lists.end()) {
-            return true;
+    const Json rest = parseJson(text, [&](int depth, const std::string& key, const Json& value) {
+        const auto list = lists.find(key);
+        if (depth != 2 || list == lists.end()) {
+            return false;
         }
         throwIfStopped(stop);
         reportProgress(++entries / lines);
+        const int entry = ++counts[key];
         try {
-            ++entry;
             list->second(design, value);
         } catch (const Error& error) {
-            fail("entry {} of '{}': {}", entry, list->first, error.what());
+            fail("entry {} of '{}': {}", entry, key, error.what());
         }
-        return false;
+        return true;
     });
     checkKeys(rest, {"format", "version", "targets", "sharp", "hall", "prices", "waivers", "notes", "scenarios",
                      "parts", "devices", "links"});
@@ -379,14 +366,10 @@ void writeList(std::ostream& out, const char* key, const Entries& entries) {
 } // namespace
 
 Design readDesign(std::string_view text, const std::stop_token& stop) {
-    try {
-        checkHeader(text);
-        Design design = readBody(text, stop);
-        validate(design);
-        return design;
-    } catch (const Json::exception& error) {
-        failJson(error);
-    }
+    checkHeader(text);
+    Design design = readBody(text, stop);
+    validate(design);
+    return design;
 }
 
 void writeDesign(std::ostream& out, const Design& design) {

@@ -16,10 +16,10 @@ constexpr int designFormatVersion = 1;
 Design readDesign(std::string_view text, const std::stop_token& stop = {});
 void writeDesign(std::ostream& out, const Design& design);
 
-/// Errors from these two begin with the path.
 /// Eight hexadecimal digits that any change to the design changes, to tell which papers belong together.
 std::string fingerprintOf(const Design& design);
 
+/// Errors from these two begin with the path.
 Design loadDesign(const std::filesystem::path& path, const std::stop_token& stop = {});
 void saveDesign(const std::filesystem::path& path, const Design& design);
 

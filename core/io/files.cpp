@@ -7,13 +7,12 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <ostream>
 #include <random>
 
 #ifndef _WIN32
 #include <fcntl.h>
 #include <unistd.h>
-
-#include <ostream>
 #endif
 
 namespace railyard {

@@ -174,6 +174,9 @@ InferenceOptions inferenceOptionsOf(const Options& options, bool record) {
                             .failingReplica = options.count("fail-replica"),
                             .scaleFrom = options.count("scale-from"),
                             .run = options.conditions(record)};
+    if (options.has("start-up") && !chosen.scaleFrom) {
+        fail("--start-up is of the replicas that an autoscaler adds, so it needs --scale-from");
+    }
     chosen.startUp = options.read("start-up", parseDuration).value_or(chosen.startUp);
     chosen.requests = requestsOf(options, chosen.run.seed);
     if (chosen.failingReplica && !options.has("faults-at")) {

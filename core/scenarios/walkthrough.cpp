@@ -231,7 +231,7 @@ RequestWalk followRequest(const ScenarioInput& input) {
     };
     const std::string first = nameOf(own.prefill >= 0 ? own.prefill : own.decode);
     const std::string prompt = counted(request.inputTokens, "token");
-    RequestWalk walk{request.inputTokens, request.outputTokens};
+    RequestWalk walk;
     walk.note =
         fmt::format("Request {} of {}, among all the others. Its first token came after {}.",
                     formatNumber(own.index + 1), formatNumber(options.requests.size()), formatDuration(own.firstToken));

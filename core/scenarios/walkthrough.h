@@ -48,8 +48,6 @@ struct RequestWalk {
         Duration time;
     };
 
-    int promptTokens = 0;
-    int replyTokens = 0;
     std::vector<Frame> frames; ///< The start, and then one for each station that it passes.
     std::string note;
 };

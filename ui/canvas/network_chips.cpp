@@ -1,8 +1,8 @@
 #include "ui/canvas/network_chips.h"
 
 #include "ui/diagram/legend.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QHBoxLayout>
 #include <QLabel>

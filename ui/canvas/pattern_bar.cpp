@@ -1,8 +1,8 @@
 #include "ui/canvas/pattern_bar.h"
 
 #include "core/base/error.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QHBoxLayout>

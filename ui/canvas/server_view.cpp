@@ -5,9 +5,9 @@
 #include "ui/diagram/server_painter.h"
 #include "ui/diagram/server_particles.h"
 #include "ui/diagram/traffic_painter.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QCheckBox>
 #include <QHBoxLayout>

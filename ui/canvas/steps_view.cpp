@@ -1,10 +1,10 @@
 #include "ui/canvas/steps_view.h"
 
 #include "ui/diagram/walk_painter.h"
-#include "ui/panels/widgets.h"
-#include "ui/theme/icons.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/widgets.h"
 
 #include <QEasingCurve>
 #include <QHBoxLayout>

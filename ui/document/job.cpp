@@ -19,12 +19,11 @@ Job::Job() {
 
 Job::~Job() {
     cancel();
-    pool_.waitForDone();
 }
 
 void Job::cancel() {
     current_.request_stop();
-    pool_.clear();
+    worker_.clear();
     running_ = false;
     task_ = {};
 }
@@ -51,38 +50,35 @@ void Job::launch(Task task) {
     task_ = task;
     progress_ = std::make_shared<std::atomic<double>>(-1);
     Q_EMIT started();
-    pool_.start([this, task = std::move(task), stop = current_.get_token(), progress = progress_] {
-        const ProgressWatch watch(*progress);
-        std::function<void()> deliver;
-        try {
-            deliver = task(stop);
-        } catch (const Cancelled&) {
-            return;
-        } catch (const std::bad_alloc&) {
-            deliver = [this] { Q_EMIT failed(tr("There is not enough memory for this job.")); };
-        } catch (const std::exception& error) {
-            deliver = [this, message = QString::fromUtf8(error.what())] { Q_EMIT failed(message); };
-        }
-        QMetaObject::invokeMethod(
-            this,
-            [this, deliver, stop] {
-                if (stop.stop_requested()) {
-                    return;
+    worker_.add(
+        [this, task = std::move(task), stop = current_.get_token(), progress = progress_]() -> Worker::Delivery {
+            const ProgressWatch watch(*progress);
+            std::function<void()> deliver;
+            try {
+                deliver = task(stop);
+            } catch (const Cancelled&) {
+                return {};
+            } catch (const std::bad_alloc&) {
+                deliver = [this] { Q_EMIT failed(tr("There is not enough memory for this job.")); };
+            } catch (const std::exception& error) {
+                deliver = [this, message = QString::fromUtf8(error.what())] { Q_EMIT failed(message); };
+            }
+            return [this, deliver, stop] {
+                if (!stop.stop_requested()) {
+                    running_ = false;
+                    task_ = {};
+                    deliver();
                 }
-                running_ = false;
-                task_ = {};
-                deliver();
-            },
-            Qt::QueuedConnection);
-    });
+            };
+        });
 }
 
-void destroyInBackground(const std::function<void()>& destroy) {
-    if (QThreadPool* pool = QThreadPool::globalInstance()) {
-        pool->start(destroy);
-    } else {
+void destroyInBackground(std::function<void()> destroy) {
+    static Worker sweeper(1);
+    sweeper.add([destroy = std::move(destroy)] {
         destroy();
-    }
+        return Worker::Delivery();
+    });
 }
 
 } // namespace railyard

@@ -1,8 +1,7 @@
 // Work in the background, of which only the latest matters: starting again cancels what is running.
 #pragma once
 
-#include <QObject>
-#include <QThreadPool>
+#include "ui/document/worker.h"
 
 #include <atomic>
 #include <functional>
@@ -47,15 +46,15 @@ private:
     using Task = std::function<std::function<void()>(const std::stop_token&)>;
     void launch(Task task);
 
-    QThreadPool pool_;
     std::stop_source current_;
     Task task_;
     std::shared_ptr<std::atomic<double>> progress_ = std::make_shared<std::atomic<double>>(-1);
     bool running_ = false;
+    Worker worker_;
 };
 
-/// Runs `destroy` on another thread, where one is to be had.
-void destroyInBackground(const std::function<void()>& destroy);
+/// Runs `destroy` on another thread.
+void destroyInBackground(std::function<void()> destroy);
 
 /// For a large result: freeing it would be felt if the window were the last to let go.
 template <class Value>

@@ -1,7 +1,7 @@
 #include "ui/document/preferences.h"
 
-#include "ui/theme/application_style.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/application_style.h"
 
 #include <QApplication>
 #include <QCoreApplication>

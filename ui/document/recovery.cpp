@@ -38,7 +38,7 @@ std::shared_ptr<QLockFile> tryToLock(const QString& copy) {
 
 Recovery::Recovery(Document& document, const FileOrigin& origin, QString folder)
     : document_(&document), origin_(&origin), folder_(std::move(folder)) {
-    writer_.setMaxThreadCount(1);
+
     due_.setSingleShot(true);
     connect(&due_, &QTimer::timeout, this, &Recovery::write);
     connect(&document, &Document::designChanged, this, &Recovery::follow);
@@ -47,7 +47,6 @@ Recovery::Recovery(Document& document, const FileOrigin& origin, QString folder)
 
 Recovery::~Recovery() {
     discard(own_);
-    writer_.waitForDone();
 }
 
 void Recovery::follow() {
@@ -65,22 +64,19 @@ void Recovery::follow() {
 
 void Recovery::enqueue(const std::function<void()>& work) {
     ++pending_;
-    writer_.start([this, work] {
+    writer_.add([this, work] {
         QString problem;
         try {
             work();
         } catch (const std::exception& error) {
             problem = QString::fromUtf8(error.what());
         }
-        QMetaObject::invokeMethod(
-            this,
-            [this, problem] {
-                --pending_;
-                if (!std::exchange(hasFailed_, !problem.isEmpty()) && hasFailed_) {
-                    Q_EMIT failed(problem);
-                }
-            },
-            Qt::QueuedConnection);
+        return [this, problem] {
+            --pending_;
+            if (!std::exchange(hasFailed_, !problem.isEmpty()) && hasFailed_) {
+                Q_EMIT failed(problem);
+            }
+        };
     });
 }
 

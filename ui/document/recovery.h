@@ -3,11 +3,11 @@
 #pragma once
 
 #include "ui/document/document.h"
+#include "ui/document/worker.h"
 
 #include <QDateTime>
 #include <QLockFile>
 #include <QObject>
-#include <QThreadPool>
 #include <QTimer>
 
 namespace railyard {
@@ -59,7 +59,7 @@ private:
     bool hasFailed_ = false;
     int pending_ = 0;
     QTimer due_;
-    QThreadPool writer_;
+    Worker writer_{1};
 };
 
 } // namespace railyard

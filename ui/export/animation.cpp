@@ -7,7 +7,7 @@
 #include "ui/diagram/server_particles.h"
 #include "ui/diagram/traffic_painter.h"
 #include "ui/diagram/walk_painter.h"
-#include "ui/export/pictures.h"
+#include "ui/pictures/pictures.h"
 #include "ui/theme/text.h"
 
 #include <QImage>

@@ -1,6 +1,6 @@
 #include "ui/export/drawio.h"
 
-#include "ui/export/picture.h"
+#include "ui/pictures/picture.h"
 #include "ui/theme/text.h"
 
 #include <QXmlStreamWriter>

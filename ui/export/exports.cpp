@@ -7,7 +7,7 @@
 #include "core/io/files.h"
 #include "ui/export/clips.h"
 #include "ui/export/drawio.h"
-#include "ui/export/pictures.h"
+#include "ui/pictures/pictures.h"
 #include "ui/report/paper.h"
 
 #include <QImage>

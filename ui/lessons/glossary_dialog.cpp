@@ -1,9 +1,9 @@
 #include "ui/lessons/glossary_dialog.h"
 
 #include "core/lessons/glossary.h"
-#include "ui/panels/glossary_label.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/glossary_label.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDialogButtonBox>
 #include <QLabel>

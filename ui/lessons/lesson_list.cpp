@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/lessons/lesson_play.h"
 #include "ui/lessons/progress.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDialogButtonBox>
 #include <QFileDialog>

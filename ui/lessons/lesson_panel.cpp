@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "ui/lessons/choice_button.h"
 #include "ui/lessons/progress.h"
-#include "ui/panels/glossary_label.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/glossary_label.h"
+#include "ui/widgets/widgets.h"
 
 #include <QAbstractButton>
 #include <QGridLayout>

@@ -1,9 +1,9 @@
 #include "ui/panels/chart.h"
 
 #include "ui/panels/bar_view.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QAbstractAxis>
 #include <QCategoryAxis>

@@ -7,8 +7,8 @@
 #include "core/workloads/background.h"
 #include "core/workloads/collectives/collective.h"
 #include "ui/panels/flow_outcome.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QFileDialog>

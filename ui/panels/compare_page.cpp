@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/io/design_file.h"
-#include "ui/export/pictures.h"
-#include "ui/panels/widgets.h"
-#include "ui/theme/icons.h"
+#include "ui/pictures/pictures.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/widgets.h"
 
 #include <QFileDialog>
 #include <QFileInfo>

@@ -1,9 +1,9 @@
 #include "ui/panels/health_panel.h"
 
 #include "core/model/faults.h"
-#include "ui/panels/glossary_label.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/glossary_label.h"
+#include "ui/widgets/widgets.h"
 
 #include <QGridLayout>
 #include <QHBoxLayout>

@@ -4,8 +4,8 @@
 #include "core/base/limits.h"
 #include "core/model/device_edits.h"
 #include "core/model/link_edits.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QApplication>
 #include <QComboBox>

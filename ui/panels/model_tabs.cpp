@@ -2,7 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/workloads/background.h"
-#include "ui/panels/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QSpinBox>
 

@@ -1,7 +1,7 @@
 #include "ui/panels/option_form.h"
 
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QFileDialog>

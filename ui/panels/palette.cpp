@@ -1,10 +1,10 @@
 #include "ui/panels/palette.h"
 
 #include "core/catalog/catalog.h"
-#include "ui/panels/widgets.h"
-#include "ui/theme/icons.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDrag>
 #include <QGridLayout>

@@ -1,8 +1,8 @@
 #include "ui/panels/path_panel.h"
 
 #include "core/analysis/paths.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QGridLayout>
 

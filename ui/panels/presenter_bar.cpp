@@ -2,8 +2,8 @@
 
 #include "core/analysis/explanation.h"
 #include "ui/panels/scenario_panel.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QLabel>
 #include <QVBoxLayout>

@@ -3,8 +3,8 @@
 #include "core/physical/plan.h"
 #include "core/physical/plan_edits.h"
 #include "ui/canvas/rack_view.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QGridLayout>

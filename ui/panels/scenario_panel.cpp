@@ -6,8 +6,8 @@
 #include "ui/panels/model_tabs.h"
 #include "ui/panels/timeline.h"
 #include "ui/panels/traffic_tab.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QAction>
 #include <QBoxLayout>

@@ -1,8 +1,8 @@
 #include "ui/panels/timeline.h"
 
-#include "ui/panels/widgets.h"
-#include "ui/theme/icons.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/widgets.h"
 
 #include <QAction>
 #include <QBoxLayout>

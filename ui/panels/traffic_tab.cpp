@@ -7,8 +7,8 @@
 #include "core/workloads/traffic.h"
 #include "ui/document/job.h"
 #include "ui/panels/flow_outcome.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QFileDialog>

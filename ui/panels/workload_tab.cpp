@@ -3,8 +3,8 @@
 #include "core/base/limits.h"
 #include "core/scenarios/scenarios.h"
 #include "ui/document/job.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QSpinBox>

@@ -1,7 +1,7 @@
 // A report as plain content, and the two forms that it is written in.
 #pragma once
 
-#include "ui/export/picture.h"
+#include "ui/pictures/picture.h"
 
 #include <iosfwd>
 #include <ostream>

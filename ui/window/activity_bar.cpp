@@ -1,6 +1,6 @@
 #include "ui/window/activity_bar.h"
 
-#include "ui/panels/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include <QHBoxLayout>
 #include <QLabel>

@@ -1,8 +1,8 @@
 #include "ui/window/banner.h"
 
 #include "ui/canvas/scene.h"
-#include "ui/panels/widgets.h"
-#include "ui/theme/icons.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QEvent>

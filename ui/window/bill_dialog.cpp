@@ -3,9 +3,9 @@
 #include "core/analysis/explanation.h"
 #include "core/physical/plan.h"
 #include "core/physical/plan_edits.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDate>
 #include <QHBoxLayout>

@@ -1,9 +1,9 @@
 #include "ui/window/diagram_dialog.h"
 
 #include "core/physical/plan.h"
-#include "ui/export/pictures.h"
-#include "ui/panels/widgets.h"
+#include "ui/pictures/pictures.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

@@ -1,8 +1,8 @@
 #include "ui/window/diff_dialog.h"
 
 #include "core/io/import/import.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

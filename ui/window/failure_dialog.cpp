@@ -1,7 +1,7 @@
 #include "ui/window/failure_dialog.h"
 
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

@@ -3,8 +3,8 @@
 #include "core/base/limits.h"
 #include "core/generate/growth.h"
 #include "ui/canvas/server_groups.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

@@ -3,8 +3,8 @@
 #include "core/analysis/analysis.h"
 #include "core/base/error.h"
 #include "core/io/files.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>

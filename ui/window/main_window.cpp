@@ -177,7 +177,6 @@ void MainWindow::showStartPage() {
 }
 
 void MainWindow::showEditor(bool shown) {
-
     for (QMenu* menu : editorMenus_) {
         menu->setEnabled(shown);
     }

@@ -7,8 +7,8 @@
 #include "ui/diagram/legend.h"
 #include "ui/panels/inspector.h"
 #include "ui/panels/scenario_panel.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 #include "ui/window/banner.h"
 #include "ui/window/bill_dialog.h"
 #include "ui/window/diff_dialog.h"
@@ -319,7 +319,8 @@ void MainWindow::showFailures() {
 
 QAction* MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Help"));
-    QAction* lessons = menu->addAction(tr("&Lessons…"), Qt::CTRL | Qt::Key_L, this, [this] { showLessons(); });
+    QAction* lessons =
+        menu->addAction(tr("&Lessons…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, this, [this] { showLessons(); });
     menu->addAction(tr("Gl&ossary…"), Qt::SHIFT | Qt::Key_F1, this, &MainWindow::showGlossary);
     menu->addSeparator();
     menu->addAction(tr("Search the &actions…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this, [this] {

@@ -4,8 +4,8 @@
 #include "core/base/limits.h"
 #include "core/catalog/part_json.h"
 #include "core/catalog/server_outline.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QComboBox>
 #include <QFormLayout>

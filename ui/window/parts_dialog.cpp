@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/io/parts_file.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/widgets.h"
 #include "ui/window/part_form.h"
 
 #include <QFileDialog>

@@ -4,8 +4,8 @@
 #include "core/base/limits.h"
 #include "core/fabric/naming.h"
 #include "core/io/csv_table.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/widgets.h"
 
 #include <QDialogButtonBox>
 #include <QHBoxLayout>

@@ -1,11 +1,11 @@
 #include "ui/window/start_page.h"
 
 #include "core/generate/samples.h"
-#include "ui/export/pictures.h"
 #include "ui/lessons/progress.h"
-#include "ui/panels/widgets.h"
+#include "ui/pictures/pictures.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/widgets.h"
 #include "ui/window/banner.h"
 #include "ui/window/design_files.h"
 

@@ -14,7 +14,7 @@
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/racks_page.h"
 #include "ui/panels/scenario_panel.h"
-#include "ui/panels/widgets.h"
+#include "ui/widgets/widgets.h"
 #include "ui/window/activity_bar.h"
 #include "ui/window/docks.h"
 #include "ui/window/main_window.h"

@@ -1,5 +1,6 @@
 // Reads Graphviz's DOT, as NVIDIA Air and PTM use it: "leaf01":"swp1" -- "spine01":"swp1".
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/io/import/lab_survey.h"
 #include "core/io/import/readers.h"
 
@@ -11,8 +12,6 @@ namespace railyard {
 namespace {
 
 namespace dot = boost::read_graphviz_detail;
-
-constexpr int mostDepth = 32;
 
 /// Where the comment or quoted text that starts at `at` ends; `at` itself if there is none.
 std::size_t endOfAside(std::string_view text, std::size_t at) {
@@ -32,22 +31,34 @@ std::size_t endOfAside(std::string_view text, std::size_t at) {
     return at;
 }
 
+bool isWordLetter(char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
 /// Boost's parser knows # only at the start of a line, and has no limit on nesting or on edges between subgraphs.
 std::string withoutComments(std::string_view text) {
     std::string kept;
     int depth = 0;
-    char last = ' ';
+    std::string last = "  "; // The two signs before this one.
+    bool namesSubgraph = false;
     for (std::size_t at = 0; at < text.size();) {
         const char letter = text[at];
         const std::size_t end = std::max(endOfAside(text, at), at + 1);
         const bool isComment = letter == '#' || (letter == '/' && end > at + 1);
         kept += isComment ? " " : text.substr(at, end - at);
         depth += (letter == '{' ? 1 : 0) - (letter == '}' ? 1 : 0);
-        if (depth > mostDepth || (last == '}' && letter == '-')) {
-            fail("{}; list the links one by one",
-                 depth > mostDepth ? "its subgraphs nest too deep" : "an edge starts at a subgraph");
+        if (depth > limits::dotDepth) {
+            fail("its subgraphs nest more than {} deep", limits::dotDepth);
         }
-        last = isComment || std::isspace(static_cast<unsigned char>(letter)) != 0 ? last : letter;
+        const bool isKeyword = (at == 0 || !isWordLetter(text[at - 1])) &&
+                               lowercased(text.substr(at, 8)) == "subgraph" && at + 8 < text.size() &&
+                               !isWordLetter(text[at + 8]);
+        namesSubgraph = isKeyword || (namesSubgraph && letter != '{' && letter != ';');
+        if ((letter == '-' && (last.back() == '}' || namesSubgraph)) || (isKeyword && (last == "--" || last == "->"))) {
+            fail("an edge {} at a subgraph; list the links one by one", isKeyword ? "ends" : "starts");
+        }
+        last = isComment || std::isspace(static_cast<unsigned char>(letter)) != 0 ? last
+                                                                                  : std::string{last.back(), letter};
         at = end;
     }
     return kept;

@@ -1,6 +1,7 @@
 #include "core/io/import/import.h"
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/io/design_file.h"
 #include "core/io/files.h"
 #include "core/io/import/ib_dump.h"
@@ -16,13 +17,14 @@ struct Format {
     std::string id;
     bool (*recognises)(std::string_view);
     Survey (*read)(std::string_view, const Catalog&); ///< Null for a cable list, which takes options.
+    std::uintmax_t mostBytes = limits::fileBytes;
 };
 
 /// Null if the text is none of them.
 const Format* formatOf(std::string_view text, const ImportOptions& options) {
     static const std::vector<Format> table = {
-        {"containerlab", looksLikeContainerlab, readContainerlab},
-        {"dot", looksLikeDot, readDot},
+        {"containerlab", looksLikeContainerlab, readContainerlab, limits::treeFileBytes},
+        {"dot", looksLikeDot, readDot, limits::treeFileBytes},
         {"cables", looksLikeCableList, nullptr},
         {"ibnetdiscover", looksLikeIbDump, readIbnetdiscover},
         {"ibsim", looksLikeIbDump, readIbnetdiscover},
@@ -39,9 +41,11 @@ const Format* formatOf(std::string_view text, const ImportOptions& options) {
 Imported importText(std::string_view text, const ImportOptions& options, const Catalog& catalog) {
     const Format* format = formatOf(text, options);
     if (format == nullptr) {
-        fail("this is neither ibnetdiscover's output, DOT, a containerlab topology nor a cable list with columns such "
-             "as "
-             "A-Node, A-Port, Z-Node and Z-Port");
+        fail("this is neither ibnetdiscover's output, DOT, a containerlab topology nor a cable list with columns "
+             "such as A-Node, A-Port, Z-Node and Z-Port");
+    }
+    if (text.size() > format->mostBytes) {
+        fail("a {} file is at most {} MiB; import a cable list instead", format->id, format->mostBytes >> 20U);
     }
     Imported imported =
         assembleDesign(format->read == nullptr ? readCableList(text, catalog, options) : format->read(text, catalog),

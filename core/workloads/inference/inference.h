@@ -91,7 +91,6 @@ struct InferenceRun {
     std::optional<Recording> recording;
 
     int rejected() const { return tooLong + shed + lost; }
-    int completedBy(double seconds) const;
     /// Requests waiting and running over all replicas, against seconds: the peak of each of a few hundred buckets.
     std::vector<Series> queueSeries() const;
 };

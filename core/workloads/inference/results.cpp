@@ -26,10 +26,6 @@ QueueState ReplicaLog::at(double seconds) const {
     return after == changes.begin() ? QueueState() : *std::prev(after);
 }
 
-int InferenceRun::completedBy(double seconds) const {
-    return static_cast<int>(std::ranges::upper_bound(finishSeconds, seconds) - finishSeconds.begin());
-}
-
 std::vector<Series> InferenceRun::queueSeries() const {
     constexpr int buckets = 300;
     std::vector<QueueState> steps;

@@ -81,7 +81,10 @@ private Q_SLOTS:
         VERIFY_REFUSED(read("graph g { a:1 -- b:1; a:1 -- c:1 }"), "a 1 already has another link");
         VERIFY_REFUSED(read("graph g { a:1 -- "), "not valid DOT");
         VERIFY_REFUSED(read("graph g { {a b} -- {c d} }"), "starts at a subgraph");
-        VERIFY_REFUSED(read("graph g " + QString(100000, '{')), "nest too deep");
+        VERIFY_REFUSED(read("graph g " + QString(100000, '{')), "nest more than 32 deep");
+        VERIFY_REFUSED(read("graph g { subgraph s {a b} subgraph s -- {c d} }"), "starts at a subgraph");
+        VERIFY_REFUSED(read("graph g { subgraph s {a b} c -- subgraph s }"), "ends at a subgraph");
+        QCOMPARE(read("graph g { label=<x> subgraph s {a:1 -- b:1} subgraphs:1 -- b:2 }").design.links().size(), 2);
     }
 
     void containerlabsKindsAreInheritedAndOuterLinksLeftOut() {

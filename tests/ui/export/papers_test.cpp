@@ -6,7 +6,7 @@
 #include "core/scenarios/scenarios.h"
 #include "tests/support/fabrics.h"
 #include "ui/export/exports.h"
-#include "ui/export/pictures.h"
+#include "ui/pictures/pictures.h"
 
 #include <QProcess>
 #include <QRegularExpression>

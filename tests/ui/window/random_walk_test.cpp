@@ -1,11 +1,18 @@
 #include "core/base/random.h"
 #include "core/generate/samples.h"
+#include "core/io/design_file.h"
 #include "tests/support/fabrics.h"
 #include "tests/support/window_driver.h"
 #include "ui/panels/scenario_panel.h"
 
+#include <QApplication>
+#include <QDialog>
+#include <QDir>
+#include <QMenu>
+#include <QMenuBar>
 #include <QTabBar>
 #include <QTest>
+#include <QTimer>
 
 using namespace railyard;
 using namespace railyard::test;
@@ -55,6 +62,33 @@ void actAtRandom(MainWindow& window, Random& random) {
     actions[random.below(actions.size())]();
 }
 
+void collect(const QList<QAction*>& from, QList<QAction*>& actions) {
+    for (QAction* action : from) {
+        if (action->menu() != nullptr) {
+            collect(action->menu()->actions(), actions);
+        } else if (!action->isSeparator()) {
+            actions.append(action);
+        }
+    }
+}
+
+/// Any action but those of the File menu, which would replace the design.
+void triggerAtRandom(MainWindow& window, Random& random) {
+    QList<QAction*> actions;
+    collect(window.menuBar()->actions().mid(1), actions);
+    actions.removeIf([](const QAction* action) { return !action->isEnabled(); });
+    actions[random.below(actions.size())]->trigger();
+}
+
+void dismissDialog() {
+    if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget())) {
+        dialog->reject();
+    }
+    if (QWidget* popup = QApplication::activePopupWidget()) {
+        popup->close();
+    }
+}
+
 } // namespace
 
 class RandomWalkTest : public QObject {
@@ -86,6 +120,62 @@ private Q_SLOTS:
             user.window().document().undoStack().setIndex(0);
             QVERIFY(user.design() == start);
         }
+    }
+
+    void norDoesAnyOrderOfTheMenusActions() {
+        // Some dialogs block in a loop of their own.
+        QTimer dismissal;
+        connect(&dismissal, &QTimer::timeout, dismissDialog);
+        dismissal.start(5);
+        for (int seed = 0; seed < qMax(3, qEnvironmentVariableIntValue("RAILYARD_WALKS")); ++seed) {
+            WindowDriver user;
+            const Design start = seed % 3 == 2 ? sample("inference").build() : railDesign(6, 3);
+            user.show(start);
+            Random random(seed);
+            for (int step = 0; step < 400; ++step) {
+                (random.below(2) == 0 ? triggerAtRandom : actAtRandom)(user.window(), random);
+                QCOMPARE(refusalOf([&] { validate(user.design()); }), "");
+            }
+            QVERIFY(user.window().files().saveTo(user.filePath("walked.railyard")));
+            QVERIFY(loadDesign(user.filePath("walked.railyard").toStdString()) == user.design());
+            user.window().document().undoStack().setIndex(0);
+            QVERIFY(user.design() == start);
+        }
+    }
+
+    void closingAmidJobsLeavesWholeFilesOrNone() {
+        WindowDriver user;
+        const QString saved = user.filePath("walked.railyard");
+        Random random(1);
+        for (const char* format : {"report-pdf", "gif", "xlsx", "png", "cables", "report-html"}) {
+            user.show(railDesign(16, 8));
+            for (int step = 0; step < 30; ++step) {
+                actAtRandom(user.window(), random);
+            }
+            const Design last = user.design();
+            QVERIFY(user.window().files().saveTo(saved));
+            user.window().files().exportTo(exportFormat(format), user.filePath(format));
+            QTest::qWait(random.below(20));
+            QVERIFY(user.window().close());
+            user.restart();
+            QVERIFY(loadDesign(saved.toStdString()) == last);
+            QVERIFY(!QFileInfo::exists(user.filePath(format)) || QFileInfo(user.filePath(format)).size() > 0);
+            QCOMPARE(QDir(user.filePath({})).entryList({".railyard-*"}, QDir::Files | QDir::Hidden), QStringList());
+        }
+    }
+
+    void noTwoActionsShareAShortcut() {
+        WindowDriver user;
+        QList<QAction*> actions;
+        collect(user.window().menuBar()->actions(), actions);
+        QHash<QKeySequence, const QAction*> owners;
+        for (const QAction* action : actions) {
+            for (const QKeySequence& keys : action->shortcuts()) {
+                QVERIFY2(owners.value(keys, action) == action, qPrintable(keys.toString()));
+                owners[keys] = action;
+            }
+        }
+        QVERIFY(owners.size() > 50);
     }
 };
 

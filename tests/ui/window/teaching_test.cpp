@@ -2,7 +2,7 @@
 #include "ui/canvas/steps_view.h"
 #include "ui/lessons/lesson_list.h"
 #include "ui/lessons/progress.h"
-#include "ui/panels/glossary_label.h"
+#include "ui/widgets/glossary_label.h"
 
 #include <QAbstractButton>
 #include <QDockWidget>

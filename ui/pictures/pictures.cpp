@@ -1,4 +1,4 @@
-#include "ui/export/pictures.h"
+#include "ui/pictures/pictures.h"
 
 #include "core/base/error.h"
 #include "core/io/design_file.h"

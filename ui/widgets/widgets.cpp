@@ -1,4 +1,4 @@
-#include "ui/panels/widgets.h"
+#include "ui/widgets/widgets.h"
 
 #include "core/io/csv_table.h"
 #include "ui/theme/text.h"

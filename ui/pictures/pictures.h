@@ -3,7 +3,7 @@
 
 #include "core/analysis/analysis.h"
 #include "ui/diagram/diagram.h"
-#include "ui/export/picture.h"
+#include "ui/pictures/picture.h"
 
 #include <QImage>
 

@@ -1,4 +1,4 @@
-#include "ui/theme/application_style.h"
+#include "ui/widgets/application_style.h"
 
 #include "ui/theme/theme.h"
 

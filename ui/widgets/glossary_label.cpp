@@ -1,9 +1,9 @@
-#include "ui/panels/glossary_label.h"
+#include "ui/widgets/glossary_label.h"
 
 #include "core/lessons/glossary.h"
-#include "ui/panels/widgets.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/widgets.h"
 
 #include <QScreen>
 #include <QVBoxLayout>

@@ -1,4 +1,4 @@
-#include "ui/theme/icons.h"
+#include "ui/widgets/icons.h"
 
 #include "ui/theme/theme.h"
 

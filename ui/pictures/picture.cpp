@@ -1,4 +1,4 @@
-#include "ui/export/picture.h"
+#include "ui/pictures/picture.h"
 
 #include "core/base/error.h"
 

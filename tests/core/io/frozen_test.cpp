@@ -1,0 +1,72 @@
+// Designs as releases saved them. Never change those files: every later release must open them, whole.
+#include "core/io/design_file.h"
+#include "core/io/files.h"
+#include "core/scenarios/scenarios.h"
+#include "tests/support/fabrics.h"
+
+#include <sstream>
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+constexpr const char* format1 = RAILYARD_TEST_DATA "/format-1.railyard";
+
+} // namespace
+
+class FrozenTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void format1MeansWhatItMeant() {
+        const Design design = loadDesign(format1);
+        const Settings& settings = design.settings;
+        QCOMPARE(settings.targetAt(1), 2);
+        QCOMPARE(settings.targetAt(2), 1.5);
+        QVERIFY(settings.sharp);
+        QVERIFY(settings.hall == Hall({42, 1200, Power::fromKilowatts(35), 4, Length::fromMetres(0.8),
+                                       Length::fromMetres(3.5), true, 0.05}));
+        QCOMPARE(settings.prices->currency, "EUR");
+        QCOMPARE(settings.waivers.at(0).reason, "Agreed with Zürich: <b>\"later\"</b>");
+        QCOMPARE(scenarioNamed(design, "Nightly").options.at("routing"), "ecmp");
+
+        const Device& odd = *design.findDevice("gpu01");
+        QVERIFY(odd.position == Position({-40, 120.5}));
+        QVERIFY(odd.mount == Mount({{1, 2}, 5}));
+        QCOMPARE(odd.fittings.at(1).nic, "cx6");
+        QCOMPARE(odd.health, 0.5);
+        QCOMPARE(odd.mtu, 9000);
+        QVERIFY(!odd.gpuDirect);
+        QCOMPARE(design.findDevice("tray")->domain, 7);
+        QCOMPARE(design.partOf(design.findDevice("東京")->id).name, "Acme 32");
+        QCOMPARE(design.link({1}).health, 0.25);
+        QCOMPARE(design.link({2}).health, 0);
+        std::set<NoteKind> kinds;
+        for (const Note& note : design.notes()) {
+            kinds.insert(note.kind);
+        }
+        QCOMPARE(kinds.size(), 3);
+        QCOMPARE(compileFabric(design).networks.size(), 3);
+    }
+
+    // Once there is a format 2, compare with a frozen result of the migration instead.
+    void format1IsSavedWithNothingLost() {
+        std::ostringstream saved;
+        writeDesign(saved, loadDesign(format1));
+        QCOMPARE(saved.str(), readFile(format1));
+    }
+
+    void itsScenariosStillRun() {
+        const Design design = loadDesign(format1);
+        const Fabric fabric = compileFabric(design);
+        QCOMPARE(design.settings.scenarios.size(), 12);
+        for (const Scenario& scenario : design.settings.scenarios) {
+            const QString refusal = refusalOf([&] { runScenario({fabric, scenario}); });
+            QVERIFY2(refusal.isEmpty(), qPrintable(scenario.name.c_str() + (": " + refusal)));
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(FrozenTest)
+#include "frozen_test.moc"

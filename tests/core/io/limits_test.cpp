@@ -1,0 +1,78 @@
+// The limits that docs/files.md states, from just inside and just outside.
+#include "core/base/json_fields.h"
+#include "core/io/design_file.h"
+#include "core/io/files.h"
+#include "core/io/import/import.h"
+#include "core/lessons/lesson.h"
+#include "tests/support/fabrics.h"
+
+#include <QTemporaryFile>
+
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+using namespace railyard;
+using namespace railyard::test;
+
+namespace {
+
+/// Each with its number in place of {}.
+std::string repeated(int count, const std::string& pattern, const char* separator = ",") {
+    std::string text;
+    for (int number = 0; number < count; ++number) {
+        text += (number == 0 ? "" : separator) + fmt::format(fmt::runtime(pattern), number);
+    }
+    return text;
+}
+
+} // namespace
+
+class LimitsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aHugeFileIsRefusedByItsSize() {
+        QTemporaryFile file;
+        QVERIFY(file.open() && file.resize((512 << 20) + 1));
+        VERIFY_REFUSED(readFile(file.fileName().toStdString()), "limit of 512 MiB");
+    }
+
+    void jsonIsBoundedInDepthWidthAndSize() {
+        QVERIFY(parseJson(std::string(16, '[') + "1" + std::string(16, ']')).is_array());
+        VERIFY_REFUSED(parseJson(std::string(17, '[') + "1" + std::string(17, ']')), "more than 16 deep");
+        QCOMPARE(parseJson("[" + repeated(30'000, "[{}]") + "]").size(), 30'000);
+        VERIFY_REFUSED(parseJson("[" + repeated(20'001, "{{}}") + "]"), "more than 20,000");
+        VERIFY_REFUSED(parseJson("{" + repeated(20'001, R"("{}":1)") + "}"), "more than 20,000");
+        VERIFY_REFUSED(parseJson("[" + repeated(5'000'000, "1") + "]"), "more than 5,000,000 values");
+    }
+
+    void aDesignsListsAreNotHeldSoTheyMayBeLonger() {
+        std::ostringstream one;
+        writeDesign(one, graphDesign({"h1 s1 400"}));
+        Json file = parseJson(one.view());
+        const Json first = file["devices"].front();
+        for (int id = 10; id < 20'010; ++id) {
+            file["devices"].push_back({{"id", id}, {"name", fmt::format("n{}", id)}, {"part", first["part"]}});
+        }
+        QCOMPARE(readDesign(file.dump()).devices().size(), 20'002);
+    }
+
+    void formatsThatAreReadAsTreesAreSmaller() {
+        const std::string padding((32 << 20) + 1, ' ');
+        VERIFY_REFUSED(importText("graph g {" + padding, {}, builtInCatalog()), "dot file is at most 32 MiB");
+        VERIFY_REFUSED(importText("topology:" + padding, {}, builtInCatalog()), "at most 32 MiB");
+        VERIFY_REFUSED(readLesson(padding), "at most 1 MiB");
+        VERIFY_REFUSED(importText("topology: " + std::string(10'000, '['), {}, builtInCatalog()), "not valid YAML");
+    }
+
+    void tooManyServersOrPortsAreRefused() {
+        VERIFY_REFUSED(railDesign(2'000'000), "1,000,000");
+        VERIFY_REFUSED(importText("A-Node,A-Port,A-Type,Z-Node,Z-Port\n" + repeated(4097, "h,p{0},server,s{0},1", "\n"),
+                                  {}, builtInCatalog()),
+                       "more than 4096 ports");
+    }
+};
+
+QTEST_GUILESS_MAIN(LimitsTest)
+#include "limits_test.moc"

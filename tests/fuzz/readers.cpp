@@ -1,0 +1,99 @@
+#include "tests/fuzz/readers.h"
+
+#include "core/analysis/analysis.h"
+#include "core/base/error.h"
+#include "core/catalog/catalog.h"
+#include "core/catalog/model_json.h"
+#include "core/io/design_file.h"
+#include "core/io/files.h"
+#include "core/io/import/import.h"
+#include "core/io/import/nccl_log.h"
+#include "core/io/import/request_trace.h"
+#include "core/io/parts_file.h"
+#include "core/io/traffic_files.h"
+#include "core/lessons/lesson.h"
+
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+namespace railyard::test {
+namespace {
+
+/// What a reader accepts must be saved and opened again unchanged, and be fit to analyse.
+void use(const Design& design) {
+    std::ostringstream saved;
+    writeDesign(saved, design);
+    try {
+        if (readDesign(saved.view()) != design) {
+            fail("it has changed");
+        }
+        analyse(compileFabric(design));
+    } catch (const Error& error) {
+        throw std::logic_error(std::string("an accepted design is of no use: ") + error.what());
+    }
+}
+
+void importAs(const char* format, const std::string& text) {
+    // Without a format, each recogniser looks at it too.
+    try {
+        previewImport(text, {});
+    } catch (const Error&) {
+        // The reader gives the refusal that counts.
+    }
+    use(importText(text, {.format = format}, builtInCatalog()).design);
+}
+
+/// A text is refused only if it is no quantity of any kind.
+void readQuantity(const std::string& text) {
+    int refusals = 0;
+    const auto attempt = [&](auto read) {
+        try {
+            read();
+        } catch (const Error&) {
+            ++refusals;
+        }
+    };
+    attempt([&] { formatBandwidth(parseBandwidth(text)); });
+    attempt([&] { formatByteRate(parseByteRate(text)); });
+    attempt([&] { formatBytes(parseBytes(text)); });
+    attempt([&] { formatDuration(parseDuration(text)); });
+    attempt([&] { formatRatio(parseRatio(text)); });
+    attempt([&] { parseSizes(text); });
+    attempt([&] { parseCount(text); });
+    if (refusals == 7) {
+        fail("this is no quantity");
+    }
+}
+
+} // namespace
+
+const std::vector<Reader>& readers() {
+    using Text = const std::string&;
+    static const std::vector<Reader> table = {
+        {"design", [](Text text) { use(readDesign(text)); }},
+        {"parts", [](Text text) { readParts(text, builtInCatalog()); }},
+        {"cables", [](Text text) { importAs("cables", text); }},
+        {"ibnetdiscover", [](Text text) { importAs("ibnetdiscover", text); }},
+        {"dot", [](Text text) { importAs("dot", text); }},
+        {"containerlab", [](Text text) { importAs("containerlab", text); }},
+        {"matrix", [](Text text) { readTrafficMatrix(text); }},
+        {"requests", [](Text text) { readRequestTrace(text); }},
+        {"model", [](Text text) { modelFromJson(parseJson(text)); }},
+        {"nccl", [](Text text) { readNcclLog(text); }},
+        {"lesson", [](Text text) { readLesson(text); }},
+        {"quantity", readQuantity},
+    };
+    return table;
+}
+
+std::string feed(const Reader& reader, std::string_view bytes) {
+    try {
+        reader.read(decodeText(std::string(bytes)));
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+} // namespace railyard::test
