@@ -34,7 +34,7 @@ private Q_SLOTS:
         const Device& odd = *design.findDevice("gpu01");
         QVERIFY(odd.position == Position({-40, 120.5}));
         QVERIFY(odd.mount == Mount({{1, 2}, 5}));
-        QCOMPARE(odd.fittings.at(1).nic, "cx6");
+        QCOMPARE(odd.fittings.at(7).nic, "cx6");
         QCOMPARE(odd.health, 0.5);
         QCOMPARE(odd.mtu, 9000);
         QVERIFY(!odd.gpuDirect);
