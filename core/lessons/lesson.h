@@ -26,8 +26,8 @@ struct LessonDesign {
 
 enum class LessonView { Fabric, Server, Steps, Racks };
 constexpr Spelling<LessonView, 4> lessonViews{"view", {"fabric", "server", "steps", "racks"}};
-enum class LessonAid { Parts, Figures, Inspector, Controls };
-constexpr Spelling<LessonAid, 4> lessonAids{"panel", {"parts", "figures", "inspector", "controls"}};
+enum class LessonAid { Parts, Figures, Inspector, Controls, Charts };
+constexpr Spelling<LessonAid, 5> lessonAids{"panel", {"parts", "figures", "inspector", "controls", "charts"}};
 
 struct Task {
     std::string goal;

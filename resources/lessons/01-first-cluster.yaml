@@ -12,7 +12,7 @@ steps:
     design: empty
     panels: parts
     text: >
-      A large model is trained on many GPUs at once, and they must keep swapping results. The network between them decides
+      A large model is trained on many GPUs at once, and they must keep swapping gradients. The network between them decides
       how much of the time they compute, and how much they wait.
 
       You will build such a network in three drags. Click any blue word to have it explained.

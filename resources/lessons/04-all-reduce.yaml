@@ -46,7 +46,7 @@ steps:
     text: >
       Each step has a fixed delay, so a long ring is slow for small messages. A tree needs far fewer steps, here {steps}.
 
-      The leaves of one tree would send but never add. So NCCL runs two, each on half of the buffer, and the leaves of one are the
+      The tips of one tree would send but never add. So NCCL runs two, each on half of the buffer, and the tips of one are the
       branches of the other. Step through, and watch the two rows.
   - title: Halving and doubling
     scenario: halving

@@ -14,6 +14,7 @@ steps:
   - title: Data parallelism
     design: cluster
     scenario: data
+    panels: charts
     text: >
       The simplest way to share the work is to give every GPU a copy of the model and different examples.
 
@@ -48,6 +49,7 @@ steps:
         {exposed-communication(wide)} of each step in place of {exposed-communication(tensor)}.
   - title: Pipeline parallelism
     scenario: pipeline
+    panels: charts
     text: >
       The other way to cut a model is by depth. Here each of the {option-pp} servers has some of the layers, and hands activations
       to the next.
@@ -58,7 +60,7 @@ steps:
       Exposed communication: "{exposed-communication}"
   - title: Fill the pipeline
     scenario: pipeline
-    panels: controls
+    panels: [controls, charts]
     text: With a batch of {option-global-batch}, the pipeline has hardly filled when it starts to drain.
     task:
       goal: Raise the MFU by half, with the controls under the picture.

@@ -32,6 +32,7 @@ steps:
       First token, p99: "{first-token-p99}"
   - title: Bursts
     scenario: bursty
+    panels: charts
     text: Real users come in clumps. Keep the same mean rate, but let requests arrive about {option-burst} at a time.
     question:
       ask: What happens to the p99 of the time to first token?
@@ -42,6 +43,7 @@ steps:
       explanation: It goes from {first-token-p99(steady)} to {first-token-p99(bursty)}. The end of a burst queues behind its start, though the GPUs have time to spare.
   - title: Would a cleverer gateway help?
     scenario: bursty-depth
+    panels: charts
     text: Routing by queue depth sends each request to the replica that last reported the shortest queue. Those reports are a moment old.
     question:
       ask: Under these bursts, how does it compare with round-robin?

@@ -40,7 +40,7 @@ steps:
     panels: controls
     text: Jumbo frames carry several times as much in each packet. Every device on the way must allow them, since the smallest MTU on the path rules.
     task:
-      goal: Make the transfer at least half as fast again, over the same link.
+      goal: Raise the rate by half, over the same link.
       check: rate >= rate(block, fast) * 1.5
       hint: Choose the largest MTU under the picture.
       solution: run jumbo

@@ -46,6 +46,7 @@ steps:
   - title: Goodput
     design: large
     scenario: rarely
+    panels: charts
     text: >
       After a failure, the job goes back to its last checkpoint, and everything since is lost. Goodput is the share of the time that
       makes progress which is kept.
@@ -56,6 +57,7 @@ steps:
       Between failures: "{between-failures}"
   - title: Save all the time?
     scenario: often
+    panels: charts
     text: If rare checkpoints lose so much, try one every {option-interval}.
     question:
       ask: Is nearly all of the time useful now?
@@ -66,7 +68,7 @@ steps:
       explanation: Goodput is {goodput(often)}. Little is lost to failures now, but the GPUs stand still during every save.
   - title: Find the balance
     scenario: rarely
-    panels: controls
+    panels: [controls, charts]
     text: Somewhere between the two, the time spent saving equals the work that is lost, and goodput peaks.
     task:
       goal: Set an interval that gives a goodput of at least {goodput(tuned) * 0.98 %}.

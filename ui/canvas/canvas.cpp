@@ -97,6 +97,10 @@ void Canvas::setColourBy(ColourBy colourBy) {
     changeAppearance([&](Appearance& next) { next.colourBy = colourBy; });
 }
 
+void Canvas::setCutWanted(bool wanted) {
+    changeAppearance([&](Appearance& next) { next.wantsCut = wanted; });
+}
+
 void Canvas::setPath(std::set<LinkId> links) {
     changeAppearance([&](Appearance& next) { next.path = std::move(links); });
 }

@@ -26,6 +26,8 @@ public:
     const StructureLayer& layer() const { return layer_; }
 
     void setColourBy(ColourBy colourBy);
+    /// A lesson about something else leaves the cut out.
+    void setCutWanted(bool wanted);
     /// Brings these links out; none for the usual picture.
     void setPath(std::set<LinkId> links);
     /// Shown while no gesture has something of its own to show.

@@ -15,6 +15,11 @@ double tierGap(double width) {
     return std::clamp(width * 0.12, 110.0, 2400.0);
 }
 
+/// A unit is as wide as its leaves anyway, so its servers use that room.
+int columnsOf(const Unit& unit, int columns) {
+    return std::max(columns, static_cast<int>(unit.leaves.size()));
+}
+
 /// The servers a row that let the whole fabric be drawn largest.
 int chooseColumns(const Structure& structure) {
     int largest = 1;
@@ -28,8 +33,8 @@ int chooseColumns(const Structure& structure) {
     for (int columns = std::min(largest, 2); columns <= std::min(largest, 256); ++columns) {
         QSizeF all(0, 0);
         for (const Unit& unit : structure.units) {
-            const QSizeF size =
-                unitSize(static_cast<int>(unit.servers.size()), static_cast<int>(unit.leaves.size()), columns);
+            const QSizeF size = unitSize(static_cast<int>(unit.servers.size()), static_cast<int>(unit.leaves.size()),
+                                         columnsOf(unit, columns));
             all = {all.width() + size.width() + unitGap, std::max(all.height(), size.height())};
         }
         const double height = all.height() + std::max(0, structure.tiers - 1) * tierGap(all.width()) * 1.3;
@@ -74,7 +79,7 @@ public:
         std::vector<UnitLayout> layouts;
         double left = 0;
         for (const Unit& unit : structure.units) {
-            layouts.push_back(addUnit(cast_, unit, columns, {left, 0}));
+            layouts.push_back(addUnit(cast_, unit, columnsOf(unit, columns), {left, 0}));
             if (folded.contains(static_cast<int>(layouts.size()) - 1)) {
                 // In a row, the others close up.
                 QRectF& frame = diagram_.frames.back().rect;
@@ -84,7 +89,7 @@ public:
                 continue;
             }
             left += unitSize(static_cast<int>(cast_.present(unit.servers).size()),
-                             static_cast<int>(cast_.present(unit.leaves).size()), columns)
+                             static_cast<int>(cast_.present(unit.leaves).size()), columnsOf(unit, columns))
                         .width() +
                     unitGap;
             units_ |= layouts.back().frame;

@@ -17,9 +17,12 @@ struct Appearance {
     Selection selection;
     std::set<LinkId> path;            ///< Between two selected GPUs. It is brought out in place of all their links.
     bool underServersIsTaken = false; ///< Leaves out the captions and the cut, to make room for queues.
+    bool wantsCut = true;
 
     /// Its amber would read as a load.
-    bool showsCut() const { return !underServersIsTaken && colourBy != ColourBy::Load; }
+    bool showsCut() const {
+        return colourBy != ColourBy::Load && !underServersIsTaken && (wantsCut || colourBy == ColourBy::Cut);
+    }
 };
 
 void paintDiagram(QPainter& painter, const Diagram& diagram, const Annotations& annotations,

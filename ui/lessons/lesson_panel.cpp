@@ -51,9 +51,11 @@ LessonPanel::LessonPanel(Document& document, std::function<Scenario()> scenario)
     column->addWidget(text_);
     column->addLayout(challenge_);
     column->addLayout(watch_);
-    column->addStretch();
+    column->addStretch(1);
     challenge_->setSpacing(6);
     watch_->setSpacing(8);
+    watch_->setColumnStretch(0, 1);
+    watch_->setColumnStretch(1, 1);
     auto* buttons = new QHBoxLayout;
     for (QPushButton* button : {back_, present_, next_}) {
         button->setAccessibleName(button->text());
@@ -210,10 +212,10 @@ void LessonPanel::presentWatch() {
         QLabel* value = makeWrappingLabel(toQt(text), text.size() > 12 ? "strong" : "figure");
         value->setAccessibleName(toQt(title));
         layout->addWidget(value, 1);
-        watch_->addWidget(card, index / 2, index % 2);
-        watch_->setColumnStretch(index % 2, 1);
+        watch_->addWidget(card, index / 2, index % 2, 1, words_.watch.size() == 1 ? 2 : 1);
     }
 }
+
 void LessonPanel::presentChallenge() {
     clearLayout(*challenge_);
     if (words_.prompt.empty()) {

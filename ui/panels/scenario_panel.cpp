@@ -71,17 +71,13 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences
     layout->addWidget(notes_);
     layout->addWidget(timeline_);
     layout->addWidget(charts_, 1);
-    QToolButton* toggle = makeButton(tr("Charts"), "chip");
-    toggle->setCheckable(true);
-    toggle->setChecked(preferences.has(Preference::Charts));
+    chartsToggle_ = makeButton(tr("Charts"), "chip");
+    chartsToggle_->setCheckable(true);
     timeline_->layout()->addItem(new QSpacerItem(10, 0));
-    timeline_->layout()->addWidget(toggle);
-    connect(toggle, &QToolButton::clicked, &preferences,
+    timeline_->layout()->addWidget(chartsToggle_);
+    connect(chartsToggle_, &QToolButton::clicked, &preferences,
             [&preferences](bool shown) { preferences.set(Preference::Charts, shown); });
-    connect(&preferences, &Preferences::changed, this, [this, toggle] {
-        toggle->setChecked(preferences_->has(Preference::Charts));
-        arrange();
-    });
+    connect(&preferences, &Preferences::changed, this, &ScenarioPanel::arrange);
     for (Chart* chart : {summary_, overTime_}) {
         QSizePolicy policy = chart->sizePolicy();
         policy.setRetainSizeWhenHidden(true);
@@ -100,18 +96,16 @@ ScenarioPanel::ScenarioPanel(Document& document, Playback& playback, Preferences
             rerun();
         }
     });
-    connect(&document, &Document::fabricChanged, this, &ScenarioPanel::rerun);
-    connect(&document, &Document::replaced, this, [this] { presentNothing({}); });
+    connect(&document, &Document::fabricChanged, this, [this] {
+        if (const std::optional<Scenario> waiting = std::exchange(pending_, std::nullopt)) {
+            showScenario(*waiting);
+        }
+        rerun();
+    });
     connect(&document, &Document::replaced, this, [this] {
-        // A design opens on the first scenario that it has, once its servers can be found by name.
-        connect(
-            document_, &Document::fabricChanged, this,
-            [this] {
-                if (const std::vector<Scenario>& saved = document_->design().settings.scenarios; !saved.empty()) {
-                    showScenario(saved.front());
-                }
-            },
-            Qt::SingleShotConnection);
+        presentNothing({});
+        const std::vector<Scenario>& saved = document_->design().settings.scenarios;
+        pending_ = saved.empty() ? std::nullopt : std::optional(saved.front());
     });
     connect(&running_, &Job::failed, this, [this](const QString& message) { presentNothing(asSentence(message)); });
     connect(tabBar_, &QTabBar::currentChanged, this, &ScenarioPanel::showTab);
@@ -129,8 +123,9 @@ const WorkloadTab& ScenarioPanel::workload() const {
     return *tabs_[tabBar_->currentIndex()];
 }
 
-void ScenarioPanel::setExtent(Extent extent) {
+void ScenarioPanel::setExtent(Extent extent, bool needsCharts) {
     extent_ = extent;
+    needsCharts_ = needsCharts;
     arrange();
 }
 
@@ -150,7 +145,9 @@ void ScenarioPanel::arrange() {
         part->setVisible(extent_ != OnlyControls);
     }
     notes_->setVisible(extent_ != OnlyControls && !notes_->text().isEmpty());
-    charts_->setVisible(extent_ != OnlyControls && preferences_->has(Preference::Charts));
+    chartsToggle_->setVisible(!needsCharts_);
+    chartsToggle_->setChecked(preferences_->has(Preference::Charts));
+    charts_->setVisible(extent_ != OnlyControls && (needsCharts_ || preferences_->has(Preference::Charts)));
     fitHeight();
 }
 
@@ -256,7 +253,12 @@ void ScenarioPanel::showScenario(const Scenario& scenario) {
     }
     const auto tab = std::ranges::find_if(
         tabs_, [&](const WorkloadTab* own) { return std::ranges::count(own->workloads(), scenario.workload) > 0; });
-    (*tab)->showScenario(scenario);
+    Scenario shown = scenario;
+    pending_.reset();
+    if (document_->isCompiling() && shown.options.erase("on") > 0) {
+        pending_ = scenario;
+    }
+    (*tab)->showScenario(shown);
     tabBar_->setCurrentIndex(static_cast<int>(tab - tabs_.begin()));
 }
 

@@ -31,7 +31,8 @@ public:
     Job& job() { return running_; }
     const WorkloadTab& workload() const;
     enum Extent { Everything, OnlyControls, OnlyResult };
-    void setExtent(Extent extent);
+    /// With `needsCharts`, they show whatever the user prefers.
+    void setExtent(Extent extent, bool needsCharts);
     /// Brings out what holds the run back, from now on.
     void setLimitShown(bool shown);
     /// The headline and the line beside it.
@@ -79,11 +80,14 @@ private:
     QToolButton* limit_;
     QToolButton* busiest_;
     QToolButton* next_;
+    QToolButton* chartsToggle_ = nullptr;
     QToolButton* savedButton_ = nullptr;
     ScenarioMenu* saved_ = nullptr;
     std::size_t chart_ = 0; ///< 0 for the summary, and then the others.
     Outcome shown_;
     Extent extent_ = Everything;
+    bool needsCharts_ = false;
+    std::optional<Scenario> pending_; ///< Waits for the fabric, in which its servers are found by name.
     int heightWithCharts_ = 0;
     std::map<int, Outcome> pinned_; ///< By tab, without replays. They outlast the design, so that two can be compared.
     QTimer outdated_;

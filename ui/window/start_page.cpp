@@ -151,8 +151,10 @@ StartPage::StartPage(DesignFiles& files)
     if (isNewToLessons()) {
         auto* tour = new Banner;
         tour->setAccessibleName(tr("Tour"));
-        gallery->addWidget(tour);
-
+        auto* row = new QHBoxLayout;
+        row->setContentsMargins(0, 0, 2 * gap, 0);
+        row->addWidget(tour);
+        gallery->addLayout(row);
         tour->showNotice(tr("New here? Build your first cluster, in five minutes."),
                          {{tr("Take the tour"), [this] { Q_EMIT tourRequested(); }}});
     }

@@ -81,6 +81,7 @@ MainWindow& MainWindow::openLesson(const Lesson& lesson) {
     }
     MainWindow& classroom = isClassroom_ ? *this : *classroom_;
     playback_.stop();
+    classroom.files_.showScratch({}, toQt(lesson.title));
     classroom.lesson_->show();
     classroom.lesson_->start(lesson);
     classroom.arrangePanels();
@@ -105,6 +106,7 @@ void MainWindow::stage(const LessonPanel::Staging& staging) {
     document_.select({.devices = {staging.highlight.devices.begin(), staging.highlight.devices.end()}});
     scenario_->setLimitShown(staging.highlight.limit && lessonRuns_);
     setColourBy(staging.highlight.cut ? ColourBy::Cut : ColourBy::Rail);
+    canvas_->setCutWanted(staging.highlight.cut || lessonPanels_.contains(LessonAid::Figures));
     const Stage wanted = stageOfView.at(static_cast<std::size_t>(staging.step.view));
     showEditor(true);
     showStage(wanted == StepsStage && !lessonRuns_ ? FabricStage : wanted);
@@ -123,13 +125,15 @@ void MainWindow::playIfStaged() {
 void MainWindow::arrangePanels() {
     const auto stage = static_cast<Stage>(stages_->currentIndex());
     const bool isEditing = pages_->currentIndex() == 0;
-    const bool hasControls = !isClassroom_ || lessonPanels_.contains(LessonAid::Controls);
+    const bool hasControls = !isPresenting_ && (!isClassroom_ || lessonPanels_.contains(LessonAid::Controls));
+    const bool hasCharts = lessonPanels_.contains(LessonAid::Charts);
     const bool runs = stage != RacksStage && (!isClassroom_ || lessonRuns_);
     const bool hasTimeline = stage != CompareStage && stage != StepsStage;
+    const bool hasPanel = !isPresenting_ || hasCharts;
     const ScenarioPanel::Extent withTimeline = hasControls ? ScenarioPanel::Everything : ScenarioPanel::OnlyResult;
-    scenario_->setExtent(hasTimeline ? withTimeline : ScenarioPanel::OnlyControls);
-    scenario_->setVisible(runs && !isPresenting_ && (hasTimeline || hasControls));
-    presenter_->setVisible(isPresenting_ && runs && hasTimeline);
+    scenario_->setExtent(hasTimeline ? withTimeline : ScenarioPanel::OnlyControls, hasCharts);
+    scenario_->setVisible(runs && hasPanel && (hasTimeline || hasControls));
+    presenter_->setVisible(runs && !hasPanel && hasTimeline);
     presenter_->showFigures(!isClassroom_);
     tools_->setVisible(isEditing && !isPresenting_);
     docks_->putAway(!isEditing || isPresenting_);

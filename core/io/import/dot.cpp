@@ -6,6 +6,7 @@
 
 #include <boost/graph/graphviz.hpp>
 
+#include <algorithm>
 #include <set>
 
 namespace railyard {
@@ -13,7 +14,7 @@ namespace {
 
 namespace dot = boost::read_graphviz_detail;
 
-/// Where the comment or quoted text that starts at `at` ends; `at` itself if there is none.
+/// Where the comment, quoted text or HTML label that starts at `at` ends; `at` itself if there is none.
 std::size_t endOfAside(std::string_view text, std::size_t at) {
     const std::string_view rest = text.substr(at);
     if (rest.starts_with('#') || rest.starts_with("//")) {
@@ -28,7 +29,24 @@ std::size_t endOfAside(std::string_view text, std::size_t at) {
         }
         return std::min(at + 1, text.size());
     }
+    if (rest.starts_with('<')) {
+        int open = 1;
+        for (++at; at < text.size() && open > 0; ++at) {
+            open += (text[at] == '<' ? 1 : 0) - (text[at] == '>' ? 1 : 0);
+        }
+    }
     return at;
+}
+
+/// Boost's parser misreads most HTML labels, so they become quoted text.
+std::string asToken(std::string_view piece) {
+    std::string token(piece);
+    if (piece.size() > 1 && piece.front() == '<' && piece.back() == '>') {
+        std::ranges::replace_if(
+            token, [](char letter) { return letter == '"' || letter == '\\'; }, ' ');
+        token.front() = token.back() = '"';
+    }
+    return token;
 }
 
 bool isWordLetter(char letter) {
@@ -45,7 +63,7 @@ std::string withoutComments(std::string_view text) {
         const char letter = text[at];
         const std::size_t end = std::max(endOfAside(text, at), at + 1);
         const bool isComment = letter == '#' || (letter == '/' && end > at + 1);
-        kept += isComment ? " " : text.substr(at, end - at);
+        kept += isComment ? " " : asToken(text.substr(at, end - at));
         depth += (letter == '{' ? 1 : 0) - (letter == '}' ? 1 : 0);
         if (depth > limits::dotDepth) {
             fail("its subgraphs nest more than {} deep", limits::dotDepth);
@@ -73,7 +91,7 @@ std::string_view graphIn(std::string_view text) {
         }
         const bool isBlank = std::isspace(static_cast<unsigned char>(text[at])) != 0;
         const std::size_t next = word.starts_with("strict") ? at + 6 : (isBlank ? at + 1 : endOfAside(text, at));
-        if (next == at || text[at] == '"') {
+        if (next == at || text[at] == '"' || text[at] == '<') {
             break;
         }
         at = next;
@@ -125,7 +143,10 @@ Survey readDot(std::string_view text, const Catalog& catalog) {
         }
     }
     std::map<std::string, int> unnamedPorts;
-    const auto endOf = [&](const dot::node_and_port& end) -> LabSurvey::End {
+    const auto endOf = [&](const dot::node_and_port& end, const std::string& attribute) -> LabSurvey::End {
+        if (end.location.empty() && !attribute.empty()) {
+            return {end.name, attribute.substr(0, attribute.find(':'))};
+        }
         if (end.location.empty() && end.name.find(':') != std::string::npos) {
             fail(R"('{}' may be a node or a node and its port; quote the two apart, as "leaf01":"swp1")",
                  excerpt(end.name));
@@ -138,7 +159,8 @@ Survey readDot(std::string_view text, const Catalog& catalog) {
         if (functionOf(edge.source.name) == "fake" || functionOf(edge.target.name) == "fake") {
             ++fakes;
         } else {
-            survey.link(endOf(edge.source), endOf(edge.target), edge.props);
+            survey.link(endOf(edge.source, labelOr(edge.props, "tailport")),
+                        endOf(edge.target, labelOr(edge.props, "headport")), edge.props);
         }
     }
     if (fakes > 0) {

@@ -67,7 +67,8 @@ private Q_SLOTS:
     }
 
     void tooManyServersOrPortsAreRefused() {
-        VERIFY_REFUSED(railDesign(2'000'000), "1,000,000");
+        VERIFY_REFUSED(railDesign(500'001), "from 1 to 500,000");
+        VERIFY_REFUSED(railDesign(500'000), "4,000,000");
         VERIFY_REFUSED(importText("A-Node,A-Port,A-Type,Z-Node,Z-Port\n" + repeated(4097, "h,p{0},server,s{0},1", "\n"),
                                   {}, builtInCatalog()),
                        "more than 4096 ports");

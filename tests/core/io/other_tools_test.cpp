@@ -85,6 +85,10 @@ private Q_SLOTS:
         VERIFY_REFUSED(read("graph g { subgraph s {a b} subgraph s -- {c d} }"), "starts at a subgraph");
         VERIFY_REFUSED(read("graph g { subgraph s {a b} c -- subgraph s }"), "ends at a subgraph");
         QCOMPARE(read("graph g { label=<x> subgraph s {a:1 -- b:1} subgraphs:1 -- b:2 }").design.links().size(), 2);
+        QCOMPARE(
+            rowsOf(read(R"(graph g { a [label=<<b color="#f00">{a}</b><br/>>] a -- b [tailport=x, headport="y:n"] })")
+                       .design),
+            rowsOf(read("graph g { a:x -- b:y }").design));
     }
 
     void containerlabsKindsAreInheritedAndOuterLinksLeftOut() {

@@ -92,6 +92,8 @@ private Q_SLOTS:
         file.close();
         user.window().files().offer(file.fileName());
         QTRY_VERIFY_WITH_TIMEOUT(user.textOf("What the file holds").startsWith("Choose the columns"), 60'000);
+        // New widgets appear at the next turn of the event loop.
+        user.settle();
         for (const auto& [column, choice] : {std::pair("A-Node", "1. Gerät"),
                                              {"A-Port", "2. Buchse"},
                                              {"Z-Node", "3. Gerät"},

@@ -41,6 +41,8 @@ private Q_SLOTS:
             user.openLesson(lesson);
             for (const LessonStep& step : lesson.steps) {
                 QCOMPARE(user.textOf("Title of the step"), step.title.c_str());
+                QCOMPARE(user.banner(), "");
+                VERIFY_CONTAINS(user.window().windowTitle(), lesson.title.c_str());
                 const QSize least = user.window().minimumSizeHint();
                 QVERIFY2(least.width() <= 1366 && least.height() <= 736, step.title.c_str());
                 if (step.task) {
