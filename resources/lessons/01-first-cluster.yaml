@@ -51,10 +51,10 @@ steps:
       check: spines >= 1 and oversubscription <= 1
       hint: The leaves are the row of switches above the servers.
       solution: spines 1:1
-      afterwards: Each leaf now has {leaf-down} down and {leaf-up} up.
+      afterwards: Every leaf now reaches every other, and its oversubscription is {oversubscription}.
     watch:
-      Spines: "{spines}"
-      Oversubscription: "{oversubscription}"
+      Down from a leaf: "{leaf-down}"
+      Up from a leaf: "{leaf-up}"
   - title: Read the figures
     panels: figures
     highlight: cut
@@ -69,7 +69,7 @@ steps:
       This is an all-reduce of {option-bytes}, the exchange that ends each step of training. Every dot follows a simulated
       path, and each line takes the colour of its load.
 
-      Notice which lines stay dark.
+      Notice which lines stay idle.
     watch:
       Time: "{time}"
       Bus bandwidth: "{bus-bandwidth}"

@@ -43,7 +43,7 @@ steps:
         It would slow to about half: bus-bandwidth(bare) ~ bus-bandwidth(rails) * 0.5
         It would be as fast as before: bus-bandwidth(bare) ~ bus-bandwidth(rails)
       answer: 3
-      explanation: It gets {bus-bandwidth(rails)} with them and {bus-bandwidth(bare)} without. See how dark the uplinks are.
+      explanation: It gets {bus-bandwidth(rails)} with them and {bus-bandwidth(bare)} without. See how idle the uplinks are.
   - title: Go rail-only
     design: rails
     scenario: ring

@@ -32,7 +32,7 @@ steps:
     text: >
       Now a second server joins in. With GPUDirect RDMA, each NIC reads its GPU's memory straight through their PCIe switch.
 
-      The CPUs and their memory, in the middle, stay dark.
+      The CPUs and their memory, in the middle, stay idle.
     watch:
       Bus bandwidth: "{bus-bandwidth}"
   - title: The long way round

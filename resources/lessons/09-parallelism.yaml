@@ -30,7 +30,7 @@ steps:
       A larger model does not fit on one GPU. Tensor parallelism cuts each layer across {option-tp} GPUs, which must then swap results
       in every layer, and wait for them.
 
-      So it is kept inside a server. Watch NVLink, at the bottom.
+      So it is kept inside a server. Watch NVLink, at the bottom, work in bursts.
     watch:
       MFU: "{mfu}"
       Exposed communication: "{exposed-communication}"

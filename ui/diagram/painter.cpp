@@ -65,7 +65,7 @@ void paintTierLabels(QPainter& painter, const Annotations& annotations, const Vi
             continue;
         }
         painter.setPen(Qt::NoPen);
-        painter.setBrush(faded(theme().canvas, 0.8));
+        painter.setBrush(faded(theme().canvas, 0.92));
         painter.drawRoundedRect(plate, 3, 3);
         painter.setPen(tier.oversubscribed ? theme().warning : theme().muted);
         painter.drawText(baseline, tier.label);

@@ -23,7 +23,7 @@ QColor colourOf(StreamKind kind, int rail = -1) {
         static_cast<std::size_t>(kind) - 1);
 }
 
-/// A core in a glow, drawn once for each colour and size.
+/// A core in a glow, or on a light canvas a dot in a rim, drawn once for each colour and size.
 const QImage& spriteOf(const QColor& colour, int radius, double pixelRatio) {
     thread_local std::map<std::tuple<Shade, QRgb, int, double>, QImage> drawn;
     QImage& sprite = drawn[{theme().shade, colour.rgb(), radius, pixelRatio}];
@@ -33,9 +33,13 @@ const QImage& spriteOf(const QColor& colour, int radius, double pixelRatio) {
     sprite = QImage(QSize(2 * radius, 2 * radius) * pixelRatio, QImage::Format_ARGB32_Premultiplied);
     sprite.setDevicePixelRatio(pixelRatio);
     sprite.fill(Qt::transparent);
-    const QColor core = theme().shade == Shade::Dark ? QColor(Qt::white) : colour.darker(150);
+    const QColor white = Qt::white;
     QRadialGradient glow(radius, radius, radius);
-    glow.setStops({{0, core}, {0.28, core}, {0.42, colour}, {0.56, faded(colour, 0.45)}, {1, faded(colour, 0)}});
+    if (theme().shade == Shade::Dark) {
+        glow.setStops({{0, white}, {0.28, white}, {0.42, colour}, {0.56, faded(colour, 0.45)}, {1, faded(colour, 0)}});
+    } else {
+        glow.setStops({{0, colour}, {0.42, colour}, {0.52, white}, {0.6, white}, {0.7, faded(white, 0)}});
+    }
     QPainter(&sprite).fillRect(0, 0, 2 * radius, 2 * radius, glow);
 
     return sprite;

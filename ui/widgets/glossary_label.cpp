@@ -5,6 +5,7 @@
 #include "ui/theme/theme.h"
 #include "ui/widgets/widgets.h"
 
+#include <QRegularExpression>
 #include <QScreen>
 #include <QVBoxLayout>
 
@@ -35,7 +36,9 @@ void GlossaryLabel::setWords(const QString& words) {
     }
 
     html += escaped(done, std::string::npos);
-    setText(html.replace('\n', "<br>"));
+    // A word joiner keeps a line from breaking inside Gb/s.
+    static const QRegularExpression rate("([bB]/)s");
+    setText(html.replace('\n', "<br>").replace(rate, "\\1&#x2060;s"));
 }
 
 void GlossaryLabel::changeEvent(QEvent* event) {

@@ -5,10 +5,10 @@
 #include "core/physical/plan_edits.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/button_row.h"
 #include "ui/widgets/widgets.h"
 
 #include <QDate>
-#include <QHBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -39,22 +39,15 @@ BillDialog::BillDialog(Document& document, QWidget* parent)
     currency_->setAccessibleName(tr("Currency"));
     currency_->setPlaceholderText(tr("Convert: EUR=0.92"));
     currency_->setFixedWidth(160);
-    auto* buttons = new QHBoxLayout;
+    auto* buttons = new ButtonRow;
     buttons->addWidget(currency_);
-    const auto addButton = [&](const QString& text, auto act) {
-        auto* button = new QPushButton(text);
-        button->setAccessibleName(text);
-        button->setAutoDefault(false);
-        connect(button, &QPushButton::clicked, this, act);
-        buttons->addWidget(button);
-    };
 
-    addButton(tr("Reset the prices"),
-              [this] { change([](Draft& draft) { draft.set(&Settings::prices, std::nullopt); }); });
+    buttons->add(tr("Reset the prices"),
+                 [this] { change([](Draft& draft) { draft.set(&Settings::prices, std::nullopt); }); });
     buttons->addStretch();
-    addButton(tr("Export as CSV…"), [this] { Q_EMIT exportRequested("bom"); });
-    addButton(tr("Export the workbook…"), [this] { Q_EMIT exportRequested("xlsx"); });
-    addButton(tr("Close"), [this] { reject(); });
+    buttons->add(tr("Export as CSV…"), [this] { Q_EMIT exportRequested("bom"); });
+    buttons->add(tr("Export the workbook…"), [this] { Q_EMIT exportRequested("xlsx"); });
+    buttons->add(tr("Close"), [this] { reject(); });
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 20, 20, 16);
     layout->setSpacing(10);

@@ -4,6 +4,7 @@
 #include "core/io/parts_file.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/button_row.h"
 #include "ui/widgets/widgets.h"
 #include "ui/window/part_form.h"
 
@@ -32,46 +33,38 @@ PartsDialog::PartsDialog(Document& document, OwnParts& own, QWidget* parent)
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     area_->setWidgetResizable(true);
     message_->setAccessibleName(tr("Message"));
-    auto* buttons = new QHBoxLayout;
-    const auto addButton = [&](const QString& text, auto act) {
-        auto* button = new QPushButton(text);
-        button->setAccessibleName(text);
-        button->setAutoDefault(false);
-        connect(button, &QPushButton::clicked, this, act);
-        buttons->addWidget(button);
-        return button;
-    };
+    auto* buttons = new ButtonRow;
     const QString filter = tr("Parts (*.json)");
-    addButton(tr("Import…"), [this, filter] {
+    buttons->add(tr("Import…"), [this, filter] {
         if (const QString path = QFileDialog::getOpenFileName(this, tr("Import parts"), {}, filter); !path.isEmpty()) {
             importFrom(path);
         }
     });
-    export_ = addButton(tr("Export yours…"), [this, filter] {
+    export_ = buttons->add(tr("Export yours…"), [this, filter] {
         if (const QString path = QFileDialog::getSaveFileName(this, tr("Export your parts"), "parts.json", filter);
             !path.isEmpty()) {
             exportTo(QFileInfo(path).suffix().isEmpty() && !QFileInfo::exists(path + ".json") ? path + ".json" : path);
         }
     });
     buttons->addStretch();
-    addButton(tr("Make your own from this"), [this] { copy(); });
-    restore_ = addButton(tr("Undo delete"), [this] {
+    buttons->add(tr("Make your own from this"), [this] { copy(); });
+    restore_ = buttons->add(tr("Undo delete"), [this] {
         std::vector<Part> parts;
         if (save() && attempt(tr("It is back."), [&] { parts = own_->adoptBeside({deleted_.back()}); })) {
             deleted_.pop_back();
             fill(parts.front().id);
         }
     });
-    remove_ = addButton(tr("Delete"), [this] {
+    remove_ = buttons->add(tr("Delete"), [this] {
         const Part part = *document_->catalog()->findPart(shown_);
         if (attempt(tr("Deleted. Designs that use it keep their own copy."), [&] { own_->remove(shown_); })) {
             deleted_.push_back(part);
             fill({});
         }
     });
-    save_ = addButton(tr("Save"), [this] { save(); });
+    save_ = buttons->add(tr("Save"), [this] { save(); });
     save_->setDefault(true);
-    addButton(tr("Close"), [this] { reject(); });
+    buttons->add(tr("Close"), [this] { reject(); });
 
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(16, 16, 16, 16);
