@@ -86,6 +86,8 @@ HealthPanel::HealthPanel(Document& document, QWidget* parent)
     auto* lesser = new QVBoxLayout(lesser_);
     lesser->setContentsMargins(0, 0, 0, 0);
     lesser->setSpacing(8);
+    lesser->addSpacing(6);
+    lesser->addWidget(makeLabel(tr("COST, POWER AND HOPS"), "heading"));
     for (FigureCard** card : {&planCards_.front(), &planCards_.back(), &cards_[HopsFigure]}) {
         lesser->addWidget(*card = new FigureCard("strong"));
     }

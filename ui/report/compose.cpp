@@ -159,6 +159,10 @@ private:
 
     void addFindings() {
         add(Paper::Chapter{tr("Findings and waivers")});
+        if (analysis_.problems.empty() && analysis_.waived.empty()) {
+            say(tr("No rule has an open finding, and nothing is waived."));
+            return;
+        }
         Paper::Table open{{header({tr("Severity"), tr("Finding"), tr("Devices")})}};
         for (const Problem& problem : analysis_.problems) {
             open.rows.push_back({severities.of(problem.severity), problem.title + ". " + problem.consequence,

@@ -35,7 +35,7 @@ DiffDialog::DiffDialog(Document& document, const QString& path, QWidget* parent)
     for (QWidget* row : std::initializer_list<QWidget*>{summary_, table_, caption_, buttons}) {
         layout->addWidget(row);
     }
-    resize(940, 320);
+    resize(940, 290);
     connect(all, &QPushButton::clicked, table_, &QTableWidget::selectAll);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(table_, &QTableWidget::itemSelectionChanged, this, &DiffDialog::showParts);

@@ -35,10 +35,14 @@
 namespace railyard {
 namespace {
 
-/// Over the scenario panel, which leaves the canvas in view.
-void placeOverThePanel(QWidget& dialog, const QWidget& window) {
-    dialog.move(
-        window.mapToGlobal(QPoint((window.width() - dialog.width()) / 2, window.height() - dialog.height() - 32)));
+/// Over the scenario panel. Where it is taller than that, the stage shrinks until it closes, and so stays in view.
+void placeUnder(QWidget& stage, QDialog& dialog) {
+    constexpr int titleBar = 32;
+    const QWidget& window = *stage.window();
+    const QPoint corner((window.width() - dialog.width()) / 2, window.height() - dialog.height() - titleBar);
+    dialog.move(window.mapToGlobal(corner));
+    stage.setContentsMargins(0, 0, 0, std::max(0, stage.mapTo(&window, QPoint(0, stage.height())).y() - corner.y()));
+    QObject::connect(&dialog, &QDialog::finished, &stage, [&stage] { stage.setContentsMargins({}); });
 }
 
 } // namespace
@@ -276,7 +280,7 @@ void MainWindow::addDesignMenu() {
         connect(dialog, &DiffDialog::compared, marks, &DiffMarks::present);
         connect(dialog, &QDialog::finished, marks, &QObject::deleteLater);
         showStage(FabricStage);
-        placeOverThePanel(*dialog, *this);
+        placeUnder(*stages_, *dialog);
         dialog->show();
     });
 }
@@ -311,7 +315,7 @@ void MainWindow::showFailures() {
         dialog = new FailureDialog(document_, this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
         connect(dialog, &FailureDialog::failureShown, canvas_, &Canvas::fitSelection);
-        placeOverThePanel(*dialog, *this);
+        placeUnder(*stages_, *dialog);
     }
     dialog->show();
     dialog->raise();
