@@ -8,6 +8,7 @@
 #include "core/scenarios/options.h"
 #include "core/scenarios/scenarios.h"
 
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <iomanip>
@@ -290,9 +291,9 @@ Lesson readLesson(std::string_view text) {
         fail("a lesson is at most {} MiB", limits::lessonBytes >> 20U);
     }
     try {
-        return Reader().run(YAML::Load(std::string(text)));
+        return Reader().run(YAML::Load(fmt::format("{}", fmt::join(splitLines(text), "\n"))));
     } catch (const YAML::Exception& error) {
-        fail("line {}: {}", error.mark.line + 1, excerpt(error.msg));
+        fail("line {}: this is not valid YAML ({})", error.mark.line + 1, excerpt(error.msg));
     }
 }
 

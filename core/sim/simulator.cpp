@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <limits>
 
 namespace railyard {
 namespace {
@@ -12,6 +11,8 @@ namespace {
 constexpr double never = std::numeric_limits<double>::infinity();
 /// Flows that end within this share of the time of each other end together.
 constexpr double simultaneous = 1e-11;
+/// A smaller solve is cheap enough to repeat at every ending.
+constexpr std::size_t leastRoutesToEase = 500;
 
 template <class Heap>
 Simulator::Action popAction(Heap& heap) {
@@ -32,6 +33,7 @@ ResourceId Simulator::addResource(double bytesPerSecond) {
 
 void Simulator::setCapacity(ResourceId resource, double bytesPerSecond) {
     solver_.setCapacity(resource, bytesPerSecond);
+    ratesHoldUntil_ = 0;
     ratesStale_ = true;
 }
 
@@ -70,6 +72,7 @@ void Simulator::flowsChanged(RouteId route) {
 void Simulator::startFlow(RouteId route, double bytes, Action whenDone) {
     push(flows_[route], catchUp(route).odometer + bytes, std::move(whenDone));
     flowsChanged(route);
+    ratesHoldUntil_ = 0;
 }
 
 void Simulator::reroute(RouteId from, RouteId to) {
@@ -103,17 +106,24 @@ void Simulator::record(RouteId route) {
     changes.push_back(change);
 }
 
+void Simulator::schedule(RouteId route) {
+    const Progress& progress = progress_[route];
+    endings_.set(route,
+                 progress.rate > 0 ? now_ + std::max(0.0, progress.due - progress.odometer) / progress.rate : never);
+    if (traceResolution_ >= 0) {
+        record(route);
+    }
+}
+
 void Simulator::updateRates() {
-    for (const RouteId route : solver_.solve()) {
-        Progress& progress = catchUp(route);
-        progress.rate = solver_.rate(route);
-        endings_.set(route, progress.rate > 0 ? now_ + std::max(0.0, progress.due - progress.odometer) / progress.rate
-                                              : never);
-        if (traceResolution_ >= 0) {
-            record(route);
-        }
+    const std::span<const RouteId> solved = solver_.solve();
+    for (const RouteId route : solved) {
+        catchUp(route).rate = solver_.rate(route);
+        schedule(route);
     }
     ratesStale_ = false;
+    exactRates_ -= static_cast<double>(solved.size());
+    ratesHoldUntil_ = exactRates_ < 0 && solved.size() >= leastRoutesToEase ? now_ * (1 + slack) : 0;
 }
 
 void Simulator::endFlows(RouteId route, double limit, std::vector<Action>& due) {
@@ -124,6 +134,10 @@ void Simulator::endFlows(RouteId route, double limit, std::vector<Action>& due) 
         due.push_back(popAction(flows));
     }
     flowsChanged(route);
+    if (now_ < ratesHoldUntil_) {
+        schedule(route);
+        hasEased_ = true;
+    }
 }
 
 int Simulator::run(const std::stop_token& stop) {
@@ -131,10 +145,11 @@ int Simulator::run(const std::stop_token& stop) {
     std::vector<RouteId> ending;
     while (true) {
         throwIfStopped(stop);
-        if (ratesStale_) {
+        if (ratesStale_ && now_ >= ratesHoldUntil_) {
             updateRates();
         }
-        const double next = std::min(endings_.time(), timers_.empty() ? never : timers_.front().due);
+        const double next = std::min(
+            {endings_.time(), timers_.empty() ? never : timers_.front().due, ratesStale_ ? ratesHoldUntil_ : never});
         if (next == never || halted_) {
             break;
         }

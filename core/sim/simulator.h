@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <span>
 #include <stop_token>
 #include <utility>
@@ -17,6 +18,7 @@ namespace railyard {
 class Simulator {
 public:
     using Action = std::function<void()>;
+    static constexpr double slack = 0.002;
 
     /// With `traceResolution` seconds, a route's rate changes that are closer than that are kept as their mean.
     /// A negative one keeps no trace.
@@ -32,6 +34,10 @@ public:
     /// What is left of each flow on one route goes on by another.
     void reroute(RouteId from, RouteId to);
     void after(double seconds, Action action);
+    /// Where many unequal flows meet, each ending changes all their rates, and the work grows with their square. Once
+    /// this many rates have been solved, what an ending frees may lie idle for `slack` of the time so far.
+    void easeAfter(double rates) { exactRates_ = rates; }
+    bool hasEased() const { return hasEased_; }
 
     /// Runs until nothing is left to happen. Returns the number of flows that are stuck at a rate of zero.
     int run(const std::stop_token& stop = {});
@@ -66,6 +72,7 @@ private:
     Progress& catchUp(RouteId route);
     void flowsChanged(RouteId route);
     void updateRates();
+    void schedule(RouteId route);
     void record(RouteId route);
     void endFlows(RouteId route, double limit, std::vector<Action>& due);
 
@@ -77,9 +84,12 @@ private:
     MaxMinSolver solver_;
     Earliest endings_;
     double now_ = 0;
+    double exactRates_ = std::numeric_limits<double>::infinity(); ///< That are left.
+    double ratesHoldUntil_ = 0;                                   ///< If flows do nothing but end.
     std::uint64_t scheduled_ = 0;
     bool ratesStale_ = false;
     bool halted_ = false;
+    bool hasEased_ = false;
 };
 
 } // namespace railyard

@@ -18,6 +18,8 @@ namespace {
 
 /// Among more, few resources are loaded alike.
 constexpr std::size_t mostFlowsToMerge = 1024;
+/// Some seconds of work, and enough for about 15,000 unequal flows that all meet.
+constexpr double exactRates = 1e8;
 
 /// The flows on one state of the fabric.
 struct Stage {
@@ -52,6 +54,9 @@ public:
     Runner(std::span<const Stage* const> stages, double switchAt, double resolution)
         : flows_(stages.front()->set.flows), simulator_(simulatorOf(stages, resolution)),
           finishes_(flows_.size() - (flows_.back().isEndless ? 1 : 0)) {
+        if (stages.front()->set.mayEase) {
+            simulator_.easeAfter(exactRates);
+        }
         for (int first = 0; first < std::ssize(flows_); ++first) {
             if (first == 0 || flows_[first].job != flows_[first - 1].job) {
                 running_.push_back(0);
@@ -237,8 +242,10 @@ FlowRun runFlows(const Fabric& fabric, const RunOptions& options, std::size_t se
     if (!ownBusy.empty()) {
         addEndless(busy, last, runner.sentByTheLast());
     }
-    FlowRun run{
-        .seconds = std::ranges::max(runner.finishes()), .finishes = std::move(runner.finishes()), .detour = detour};
+    FlowRun run{.seconds = std::ranges::max(runner.finishes()),
+                .finishes = std::move(runner.finishes()),
+                .detour = detour,
+                .hasEased = runner.simulator().hasEased()};
     const auto resources = std::make_shared<const Resources>(fabric, options);
     // The background may fill a link with what the run leaves of it, which is then no limit on the run.
     const bool fillsOneAlone = !ownBusy.empty() && std::ranges::max(ownBusy) >= run.seconds * (1 - 1e-6);

@@ -32,6 +32,7 @@ struct FlowSet {
     int beats = 0;
     bool isSpread = true; ///< False where flows load single links, even under adaptive routing.
     std::vector<Limit> limits;
+    bool mayEase = false; ///< See `Simulator::easeAfter`.
 };
 
 struct BusyLink {
@@ -57,6 +58,7 @@ struct FlowRun {
     FlowSet set; ///< As it started. A recording may have taken its usages.
     std::vector<double> capacities;
     std::vector<double> busySeconds; ///< By resource.
+    bool hasEased = false;
 };
 
 /// `build` makes the same flows in the same order, whatever has failed. `servers` is how many take part.

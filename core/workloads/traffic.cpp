@@ -54,7 +54,7 @@ const std::vector<Transfer>& transfersOf(Carrier& carrier, const Team::Member& f
 }
 
 FlowSet flowsOf(Carrier& carrier, const std::vector<Team::Member>& gpus, const std::vector<const Message*>& messages) {
-    FlowSet set;
+    FlowSet set{.mayEase = true};
     set.flows.reserve(messages.size());
     const std::size_t stride = 1 + messages.size() / mostStreams;
     double usages = 0;
@@ -154,6 +154,11 @@ TrafficRun simulateTraffic(const Fabric& fabric, const std::vector<Message>& mes
     if (moving.size() < messages.size()) {
         run.notes.push_back(fmt::format("{} no bytes or to the same GPU, and end at once.",
                                         counted(messages.size() - moving.size(), "flow is of", "flows are of")));
+    }
+    if (run.flows.hasEased) {
+        run.notes.push_back(
+            fmt::format("Too many unequal flows meet to solve every ending, so times may be about {} too long.",
+                        formatPercent(Simulator::slack)));
     }
     if (run.flows.detour > 0) {
         run.notes.push_back(describeDetour(run.flows.detour));

@@ -118,6 +118,13 @@ QColor outlineOf(const Node& node, bool selected) {
                           : (node.kind == PartKind::Server ? theme().border : faded(theme().muted, 0.55));
 }
 
+/// So that spine11 is labelled as spine10 is, though it is narrower.
+double widthWithEvenDigits(QString text, const View& view) {
+    std::ranges::replace_if(
+        text, [](QChar letter) { return letter.isDigit(); }, QChar('0'));
+    return QFontMetricsF(interfaceFont(qRound(12 * view.magnification))).horizontalAdvance(text);
+}
+
 } // namespace
 
 void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms, int pixels, Qt::Alignment alignment) {
@@ -190,8 +197,7 @@ void paintNode(QPainter& painter, const Diagram& diagram, const Node& node, cons
         forms.prepend(node.name + "  " + node.ports);
         textSize = std::min(label.height() * 0.5, 18 * view.magnification);
     } else if (node.tier != 1 && !node.ports.isEmpty() &&
-               QFontMetricsF(interfaceFont(qRound(12 * view.magnification)))
-                       .horizontalAdvance(node.name + "  " + node.ports) < label.width()) {
+               widthWithEvenDigits(node.name + "  " + node.ports, view) < label.width()) {
         forms.prepend(node.name + "  " + node.ports);
     }
     painter.setPen(theme().text);

@@ -14,7 +14,8 @@ h3 { margin-bottom: 4px; }
 a, .kind { color: %3; text-decoration: none; }
 p { white-space: pre-line; margin: 8px 0; }
 .aside, figcaption, dt, small { color: %2; font-size: 13px; }
-dl { display: flex; gap: 8px 64px; flex-wrap: wrap; border-top: 2px solid; padding-top: 12px; }
+dl { display: flex; flex-wrap: wrap; border-top: 2px solid; padding-top: 12px; }
+dl > div { margin: 0 64px 8px 0; }
 dd { margin: 0; font-weight: 600; }
 .cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(260px, 1fr)); gap: 12px; }
 .cards div { background: %4; border-radius: 8px; padding: 12px 16px; }

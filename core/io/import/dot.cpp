@@ -1,86 +1,17 @@
 // Reads Graphviz's DOT, as NVIDIA Air and PTM use it: "leaf01":"swp1" -- "spine01":"swp1".
 #include "core/base/error.h"
-#include "core/base/limits.h"
+#include "core/io/import/dot_screen.h"
 #include "core/io/import/lab_survey.h"
 #include "core/io/import/readers.h"
 
 #include <boost/graph/graphviz.hpp>
 
-#include <algorithm>
 #include <set>
 
 namespace railyard {
 namespace {
 
 namespace dot = boost::read_graphviz_detail;
-
-/// Where the comment, quoted text or HTML label that starts at `at` ends; `at` itself if there is none.
-std::size_t endOfAside(std::string_view text, std::size_t at) {
-    const std::string_view rest = text.substr(at);
-    if (rest.starts_with('#') || rest.starts_with("//")) {
-        return std::min(text.find_first_of("\r\n", at), text.size());
-    }
-    if (rest.starts_with("/*")) {
-        return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
-    }
-    if (rest.starts_with('"')) {
-        for (++at; at < text.size() && text[at] != '"';) {
-            at += text[at] == '\\' ? 2 : 1;
-        }
-        return std::min(at + 1, text.size());
-    }
-    if (rest.starts_with('<')) {
-        int open = 1;
-        for (++at; at < text.size() && open > 0; ++at) {
-            open += (text[at] == '<' ? 1 : 0) - (text[at] == '>' ? 1 : 0);
-        }
-    }
-    return at;
-}
-
-/// Boost's parser misreads most HTML labels, so they become quoted text.
-std::string asToken(std::string_view piece) {
-    std::string token(piece);
-    if (piece.size() > 1 && piece.front() == '<' && piece.back() == '>') {
-        std::ranges::replace_if(
-            token, [](char letter) { return letter == '"' || letter == '\\'; }, ' ');
-        token.front() = token.back() = '"';
-    }
-    return token;
-}
-
-bool isWordLetter(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-/// Boost's parser knows # only at the start of a line, and has no limit on nesting or on edges between subgraphs.
-std::string withoutComments(std::string_view text) {
-    std::string kept;
-    int depth = 0;
-    std::string last = "  "; // The two signs before this one.
-    bool namesSubgraph = false;
-    for (std::size_t at = 0; at < text.size();) {
-        const char letter = text[at];
-        const std::size_t end = std::max(endOfAside(text, at), at + 1);
-        const bool isComment = letter == '#' || (letter == '/' && end > at + 1);
-        kept += isComment ? " " : asToken(text.substr(at, end - at));
-        depth += (letter == '{' ? 1 : 0) - (letter == '}' ? 1 : 0);
-        if (depth > limits::dotDepth) {
-            fail("its subgraphs nest more than {} deep", limits::dotDepth);
-        }
-        const bool isKeyword = (at == 0 || !isWordLetter(text[at - 1])) &&
-                               lowercased(text.substr(at, 8)) == "subgraph" && at + 8 < text.size() &&
-                               !isWordLetter(text[at + 8]);
-        namesSubgraph = isKeyword || (namesSubgraph && letter != '{' && letter != ';');
-        if ((letter == '-' && (last.back() == '}' || namesSubgraph)) || (isKeyword && (last == "--" || last == "->"))) {
-            fail("an edge {} at a subgraph; list the links one by one", isKeyword ? "ends" : "starts");
-        }
-        last = isComment || std::isspace(static_cast<unsigned char>(letter)) != 0 ? last
-                                                                                  : std::string{last.back(), letter};
-        at = end;
-    }
-    return kept;
-}
 
 /// From "graph" or "digraph" on, or nothing. A strict graph is read as any other, to keep its parallel cables.
 std::string_view graphIn(std::string_view text) {
@@ -90,7 +21,7 @@ std::string_view graphIn(std::string_view text) {
             return text.find('{', at) < at + 1000 ? text.substr(at) : std::string_view();
         }
         const bool isBlank = std::isspace(static_cast<unsigned char>(text[at])) != 0;
-        const std::size_t next = word.starts_with("strict") ? at + 6 : (isBlank ? at + 1 : endOfAside(text, at));
+        const std::size_t next = word.starts_with("strict") ? at + 6 : (isBlank ? at + 1 : endOfDotAside(text, at));
         if (next == at || text[at] == '"' || text[at] == '<') {
             break;
         }
@@ -114,7 +45,7 @@ dot::parser_result parse(std::string_view text) {
     if (graph.empty()) {
         fail("this is not DOT, which opens with 'graph NAME {{'");
     }
-    const std::string plain = withoutComments(graph);
+    const std::string plain = screenDot(graph);
     dot::parser_result parsed{};
     try {
         dot::parse_graphviz_from_string(plain, parsed, graph[0] == 'd' || graph[0] == 'D');

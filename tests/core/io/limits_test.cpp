@@ -66,6 +66,21 @@ private Q_SLOTS:
         VERIFY_REFUSED(importText("topology: " + std::string(10'000, '['), {}, builtInCatalog()), "not valid YAML");
     }
 
+    void dotThatWouldSwellInMemoryIsRefused() {
+        const auto graphOf = [](const std::string& head, int count, const char* line, const std::string& foot = {}) {
+            std::string text = "graph g {" + head;
+            for (int index = 0; index < count; ++index) {
+                text += fmt::format(fmt::runtime(line), index);
+            }
+            return importText(text + foot + "}", {}, builtInCatalog()).design;
+        };
+        const std::string label = "[label=\"" + std::string(1'000'000, 'x') + "\"]";
+        QCOMPARE(graphOf("", 500, "subgraph s{0} {{ node [color=c{0}] a{0}:1 -- b{0}:1 }}").links().size(), 500);
+        VERIFY_REFUSED(graphOf("", 20'000, "subgraph s{0} {{ a{0} }}"), "too much memory");
+        VERIFY_REFUSED(graphOf("node " + label, 2000, " a{}"), "too much memory");
+        VERIFY_REFUSED(graphOf("a", 2000, " -- a{}", label), "too much memory");
+    }
+
     void tooManyServersOrPortsAreRefused() {
         VERIFY_REFUSED(railDesign(500'001), "from 1 to 500,000");
         VERIFY_REFUSED(railDesign(500'000), "4,000,000");

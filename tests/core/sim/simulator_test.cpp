@@ -71,6 +71,31 @@ class SimulatorTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void easingDelaysFlowsByNoMoreThanItsSlack() {
+        // On one shared link, a flow ends once every flow has been sent its size, or all of its own if that is less.
+        constexpr int count = 3000;
+        Random random(1);
+        std::vector<double> sizes(count);
+        std::ranges::generate(sizes, [&] { return 1000.0 + random.below(100'000); });
+        Simulator simulator(-1);
+        simulator.easeAfter(0);
+        const std::array link = {Usage{simulator.addResource(1)}};
+        std::vector<double> finishes(count);
+        for (int flow = 0; flow < count; ++flow) {
+            simulator.startFlow(simulator.addRoute(link), sizes[flow], [&, flow] { finishes[flow] = simulator.now(); });
+        }
+        QCOMPARE(simulator.run(), 0);
+        QVERIFY(simulator.hasEased());
+        for (int flow = 0; flow < count; ++flow) {
+            double exact = 0;
+            for (const double size : sizes) {
+                exact += std::min(size, sizes[flow]);
+            }
+            QVERIFY(finishes[flow] >= exact * (1 - 1e-9));
+            QVERIFY(finishes[flow] <= exact * (1 + Simulator::slack));
+        }
+    }
+
     void aFlowThatIsHeldBackElsewhereLeavesItsShareToOthers() {
         // The resource of 4 fills at 2 each; the flow that avoids it gets 10 - 2.
         const std::vector<Usage> both = {{0}, {1}};
