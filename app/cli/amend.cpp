@@ -49,10 +49,10 @@ void fix(const Arguments& arguments) {
     Draft draft(loadDesign(arguments.input), builtInCatalog());
     std::vector<std::string> done;
     // A fix belongs to the design that it was found in, so each is found afresh. One is never tried twice.
-    for (std::set<std::string> tried;;) {
+    for (std::set<std::pair<NetworkRole, std::string>> tried;;) {
         const std::vector<Problem> problems = findingsOf(compileFabric(draft.design()), arguments.rule, false);
         const auto next = std::ranges::find_if(problems, [&](const Problem& problem) {
-            return !problem.fixes.empty() && tried.insert(problem.title).second;
+            return !problem.fixes.empty() && tried.emplace(problem.network, problem.title).second;
         });
         if (next == problems.end() && done.empty()) {
             fail("{}", problems.empty() ? arguments.rule + " finds nothing to fix"

@@ -42,8 +42,9 @@ void checkOptionsApply(const CLI::App& command, const ExportFormat& format) {
                                                                      {"--scenario", {Kind::Clip}}};
     for (const CLI::Option* option : command.parse_order()) {
         const auto kinds = particular.find(option->get_name());
-        if (kinds != particular.end() ? !kinds->second.contains(format.kind)
-                                      : option->get_group() != "Options" && format.kind != Kind::Clip) {
+        if (kinds != particular.end()
+                ? !kinds->second.contains(format.kind)
+                : option->get_group() != command.get_option("--format")->get_group() && format.kind != Kind::Clip) {
             fail("{} does not apply to {}", option->get_name(), format.id);
         }
     }

@@ -1,5 +1,6 @@
 #include "app/cli/long_job.h"
 
+#include "core/base/error.h"
 #include "core/base/progress.h"
 
 #include <condition_variable>
@@ -9,7 +10,6 @@
 #ifdef _WIN32
 #include <io.h>
 #else
-#include "core/base/error.h"
 
 #include <unistd.h>
 #endif

@@ -32,16 +32,18 @@ Scenario ScenarioArguments::resolve(const Design& design) const {
     if (scenario.workload.empty()) {
         fail("name a workload, or a saved one with --scenario");
     }
+    std::map<std::string, std::string> options;
     for (const auto& [id, words] : given) {
         if (!words.empty()) {
-            scenario.options[id] = fmt::format("{}", fmt::join(words, ","));
+            options[id] = fmt::format("{}", fmt::join(words, ","));
         }
     }
     for (const auto& [id, isSet] : flags) {
         if (isSet) {
-            scenario.options[id] = "on";
+            options[id] = "on";
         }
     }
+    scenario = amended(std::move(scenario), std::move(options));
     checkScenario(scenario);
     return scenario;
 }

@@ -10,7 +10,7 @@
 namespace railyard {
 namespace {
 
-constexpr std::size_t mostKindsOfSwitch = 12;
+constexpr std::size_t mostLines = 12;
 
 WorkingStep explainTier(const Fabric& fabric, const Network& network, const TierRatio& tier) {
     std::vector<std::pair<const SwitchRatio*, std::vector<NodeIndex>>> kinds;
@@ -24,7 +24,7 @@ WorkingStep explainTier(const Fabric& fabric, const Network& network, const Tier
     }
     std::vector<std::string> lines;
     for (const auto& [entry, nodes] : kinds) {
-        if (lines.size() == mostKindsOfSwitch) {
+        if (lines.size() == mostLines) {
             lines.emplace_back("The others are lower.");
             break;
         }
@@ -185,7 +185,7 @@ Figure explainHops(const NetworkAnalysis& network) {
         }
     }
     figure.working.push_back(
-        {"Pairs of servers", fmt::format("{}", fmt::join(lines, lines.size() > mostKindsOfSwitch ? "; " : "\n"))});
+        {"Pairs of servers", fmt::format("{}", fmt::join(lines, lines.size() > mostLines ? "; " : "\n"))});
     return figure;
 }
 
@@ -271,9 +271,9 @@ std::optional<Figure> explainFaults(const Fabric& fabric, const NetworkAnalysis&
     Figure figure{.title = "What if",
                   .value = lines.size() == 1 ? lines.front() : counted(lines.size(), "part") + " are down or slow",
                   .verdict = faults.gpusCutOff > 0 ? Verdict::Broken : Verdict::Reduced};
-    if (lines.size() > mostKindsOfSwitch) {
-        const std::size_t rest = lines.size() - mostKindsOfSwitch;
-        lines.resize(mostKindsOfSwitch);
+    if (lines.size() > mostLines) {
+        const std::size_t rest = lines.size() - mostLines;
+        lines.resize(mostLines);
         lines.push_back(fmt::format("and {} more", formatNumber(rest)));
     }
     figure.working = {

@@ -73,8 +73,9 @@ Bandwidth parseBandwidth(std::string_view text) {
 }
 
 Bandwidth parseByteRate(std::string_view text) {
-    static const std::map<std::string, double> units = {
-        {"", 1}, {"MB/s", 1e-3}, {"GB/s", 1}, {"TB/s", 1e3}, {"GBps", 1}};
+    static const std::map<std::string, double> units = {{"", 1},        {"mb", 1e-3}, {"gb", 1},     {"tb", 1e3},
+                                                        {"mb/s", 1e-3}, {"gb/s", 1},  {"tb/s", 1e3}, {"mbps", 1e-3},
+                                                        {"gbps", 1},    {"tbps", 1e3}};
     std::string plain(text);
     // As it is printed, with grouped digits.
     if (const std::size_t comma = plain.find(',');
@@ -83,7 +84,9 @@ Bandwidth parseByteRate(std::string_view text) {
         plain.erase(comma, 1);
     }
     const auto [number, unit] = splitMeasure(plain);
-    if (const auto scale = units.find(std::string(unit)); number && scale != units.end()) {
+    // Only a capital B means bytes.
+    if (const auto scale = units.find(lowercased(unit));
+        number && scale != units.end() && (unit.empty() || unit[1] == 'B')) {
         return checkedLinkSpeed(Bandwidth::fromGBps(*number * scale->second));
     }
     if (!number) {
@@ -231,7 +234,9 @@ std::string formatRatio(double downOverUp) {
 
 std::string formatPercent(double share) {
     // A share just short of the whole must not read as 100%.
-    return formatNumber(share * 100, share > 0.99 || share < 0.01 ? 2 : 0) + "%";
+    return formatNumber((share < 1 - 1e-9 ? std::min(share, 0.9999) : share) * 100,
+                        share > 0.99 || share < 0.01 ? 2 : 0) +
+           "%";
 }
 
 std::string counted(double count, std::string_view singular, std::string_view plural) {

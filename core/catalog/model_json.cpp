@@ -36,7 +36,10 @@ Experts expertsOf(const Json& json, const LanguageModel& model) {
     const double shared = 1.0 * countOf(json, {"n_shared_experts"}, 0) * experts.width;
     experts.sharedWidth =
         countOf(json, {"shared_expert_intermediate_size"}, 0) + static_cast<int>(std::min<double>(shared, largest));
-    experts.denseLayers = countOf(json, {"first_k_dense_replace"}, 0);
+    // Llama 4 has one shared expert, and no key that says so.
+    experts.sharedWidth += json.contains("interleave_moe_layer_step") ? experts.width : 0;
+    const int step = countOf(json, {"interleave_moe_layer_step", "decoder_sparse_step"}, 1);
+    experts.denseLayers = std::max(countOf(json, {"first_k_dense_replace"}, 0), model.layers - model.layers / step);
     if (experts.perToken > experts.count || experts.denseLayers > model.layers) {
         fail("it has more experts a token than experts, or more dense layers than layers");
     }
@@ -72,6 +75,7 @@ LanguageModel modelFromJson(const Json& config) {
     model.headSize = countOf(json, {"head_dim"}, std::max(1, model.hidden / model.heads));
     model.feedForward = countOf(json, {"intermediate_size", "n_inner", "ffn_dim"}, 4 * model.hidden);
     model.experts = expertsOf(json, model);
+    model.feedForward = countOf(json, {"intermediate_size_mlp"}, model.feedForward);
     if (const int rank = countOf(json, {"kv_lora_rank"}, 0); rank > 0) {
         model.latent = {countOf(json, {"q_lora_rank"}, 0), rank, countOf(json, {"qk_nope_head_dim"}),
                         countOf(json, {"qk_rope_head_dim"}), countOf(json, {"v_head_dim"})};

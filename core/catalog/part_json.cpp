@@ -77,6 +77,7 @@ ServerSpec readServer(const Json& json) {
     }
     std::set<std::string> ports;
     for (const Json& slot : arrayField(json, "slots")) {
+        checkKeys(slot, {"port", "nic", "network", "pcie_switch"});
         server.slots.push_back({textField(slot, "port"), textField(slot, "nic"),
                                 networkRoles.parse(textField(slot, "network")),
                                 integerField(slot, "pcie_switch", -1, limits::portsPerDevice)});

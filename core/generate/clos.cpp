@@ -57,6 +57,9 @@ int mostLeaves(const UpperRequest& request) {
     if (request.tiers && *request.tiers != 2 && *request.tiers != 3) {
         fail("a fabric with spines has 2 or 3 tiers, not {}", *request.tiers);
     }
+    if (request.tiers == 2 && request.leavesPerPod) {
+        fail("a fabric of 2 tiers has no pods; leave out the tiers or the leaves in a pod");
+    }
     if (request.tiers == 2) {
         return request.ports;
     }

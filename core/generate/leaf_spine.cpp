@@ -66,7 +66,7 @@ Clos shapeOf(ClosKind kind, const FabricRequest& request, const Catalog& catalog
     clos.copies = request.planes * (kind == ClosKind::RailOnly ? clos.rails : 1);
     const int perLeaf = request.serversPerLeaf.value_or(clos.parts.leafPorts);
     if (kind == ClosKind::RailOnly && request.servers <= perLeaf && perLeaf <= clos.parts.leafPorts &&
-        request.storage != StorageNetwork::Shared && !request.tiers) {
+        request.storage != StorageNetwork::Shared && !request.tiers && request.leastSpines == 1) {
         clos.serversPerLeaf = perLeaf;
         clos.units = 1;
         return clos;

@@ -49,7 +49,15 @@ private:
 
 std::string headerKey(std::string_view name) {
     std::string key = lowercased(name);
-    std::erase_if(key, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+    // A no-break space and dashes, as word processors put them in.
+    for (const std::string_view mark : {"\u00a0", "\u2010", "\u2011", "\u2013", "\u2014", "\ufeff"}) {
+        for (std::size_t at = 0; (at = key.find(mark, at)) != std::string::npos;) {
+            key.replace(at, mark.size(), mark.size(), ' ');
+        }
+    }
+    std::erase_if(key, [](char c) {
+        return static_cast<unsigned char>(c) < 0x80 && (c < 'a' || c > 'z') && (c < '0' || c > '9');
+    });
     return key;
 }
 
@@ -151,7 +159,7 @@ void readCsv(std::string_view text, const std::vector<CsvColumn>& columns,
             start = line;
         }
         if (!parser.isOpen() && lines[line].starts_with('#') &&
-            lines[line].find(header.separator) == std::string_view::npos) {
+            (lines[line].starts_with("# ") || lines[line].find(header.separator) == std::string_view::npos)) {
             continue;
         }
         std::optional<CsvRow> cells = parser.feed(lines[line]);
@@ -185,7 +193,7 @@ void writeCsvRow(std::ostream& out, const CsvRow& cells) {
     const char* separator = "";
     for (const std::string& plain : cells) {
         std::string cell = runsAsFormula(plain) ? "'" + plain : plain;
-        if (cell.find_first_of(",;\"\r\n") != std::string::npos) {
+        if (cell.starts_with('#') || cell.find_first_of(",;\"\r\n") != std::string::npos) {
             std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), ' ');
             csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
             cell = std::move(quoted);

@@ -48,7 +48,12 @@ std::string textOf(const Yaml& node) {
             fail("expected text; put it in quotes if it starts with a brace or holds a colon");
         }
         std::string text(trimmed(node.Scalar()));
-        checkNoteText(text);
+        if (text.empty()) {
+            fail("expected some words");
+        }
+        std::string oneLine = text;
+        std::ranges::replace(oneLine, '\n', ' ');
+        checkText(oneLine, limits::noteBytes);
         return text;
     });
 }

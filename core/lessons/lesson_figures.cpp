@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/lab_labels.h"
 #include "core/scenarios/scenarios.h"
 #include "core/scenarios/walkthrough.h"
 

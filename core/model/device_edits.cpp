@@ -5,6 +5,8 @@
 #include "core/model/link_edits.h"
 #include "core/model/ports.h"
 
+#include <tuple>
+
 namespace railyard {
 namespace {
 
@@ -98,6 +100,21 @@ void reseatLinks(Draft& draft, const Device& before, const Part& old) {
     }
 }
 
+/// Whether every link of the one is as it should be on the other. They are of one kind.
+bool haveSamePorts(const Part& a, const Part& b) {
+    if (a.kind == PartKind::Server) {
+        const auto socket = [](const NicSlot& slot) { return std::tie(slot.port, slot.nic, slot.network); };
+        return std::ranges::equal(a.server().slots, b.server().slots, {}, socket, socket);
+    }
+    if (a.kind == PartKind::Nic) {
+        return a.nic().speed == b.nic().speed;
+    }
+    const auto cages = [](const SwitchSpec& spec) {
+        return std::tie(spec.cages, spec.cageSpeed, spec.breakouts, spec.portStyle, spec.managerPort);
+    };
+    return cages(a.ports()) == cages(b.ports());
+}
+
 void leaveOverfullDomain(Draft& draft, DeviceId id) {
     Device device = draft.design().device(id);
     if (device.domain == 0) {
@@ -150,7 +167,7 @@ std::string NameSource::next(const std::string& stem, int expected) {
         // "gpu007" stands in the way of "gpu07" too.
         bool free = true;
         for (int width = 1; width <= 7 && free; ++width) {
-            free = !taken_.contains(fmt::format("{}{:0{}}", stem, number, width));
+            free = !taken_.contains(fmt::format("{}{:0{}}", lowercased(stem), number, width));
         }
         if (free) {
             return fmt::format("{}{:0{}}", stem, number, digits);
@@ -283,15 +300,18 @@ void redefinePart(Draft& draft, const Part& part) {
         fail("this design has a {} with the id '{}'", partKinds.of(old->second.kind), part.id);
     }
     draft.replace(part);
+    const bool keepsLinks = haveSamePorts(old->second, part);
     for (const Device& device : before.devices()) {
         if (device.part == part.id) {
-            Device asShipped = device;
-            asShipped.fittings.clear();
-            draft.replace(asShipped);
-            reseatLinks(draft, device, old->second);
+            if (!keepsLinks) {
+                Device asShipped = device;
+                asShipped.fittings.clear();
+                draft.replace(asShipped);
+                reseatLinks(draft, device, old->second);
+            }
             leaveOverfullDomain(draft, device.id);
         }
-        const std::vector<Fitting> fittings = fittingsOf(before, device.id);
+        const std::vector<Fitting> fittings = keepsLinks ? std::vector<Fitting>() : fittingsOf(before, device.id);
         for (int slot = 0; slot < std::ssize(fittings); ++slot) {
             if (fittings[slot].nic == part.id) {
                 retuneSlot(draft, device.id, slot);

@@ -12,11 +12,8 @@ NetworkRole networkBetween(const Design& design, DeviceId a, DeviceId z) {
         fail("{} is on the {} network and {} is on the {} network", design.device(a).name, roleTitle(*first),
              design.device(z).name, roleTitle(*second));
     }
-    const auto isFrontEnd = [&](DeviceId id) {
-        const Part& part = design.partOf(id);
-        return part.isStorage() || part.kind == PartKind::Gateway || part.kind == PartKind::Outside;
-    };
-    return first.value_or(second.value_or(isFrontEnd(a) || isFrontEnd(z) ? NetworkRole::Storage : NetworkRole::Gpu));
+    const bool isFrontEnd = isForFrontEnd(design.partOf(a)) || isForFrontEnd(design.partOf(z));
+    return first.value_or(second.value_or(isFrontEnd ? NetworkRole::Storage : NetworkRole::Gpu));
 }
 
 /// A server without GPUs may also put its front-end NICs on the GPU network.
@@ -56,6 +53,10 @@ Bandwidth speedBetweenSwitches(const Design& design, DeviceId a, DeviceId z) {
 }
 
 } // namespace
+
+bool isForFrontEnd(const Part& part) {
+    return part.isStorage() || part.kind == PartKind::Gateway || part.kind == PartKind::Outside;
+}
 
 std::optional<NetworkRole> networkOf(const Design& design, DeviceId device) {
     if (design.partOf(device).kind != PartKind::Switch || design.linksOf(device).empty()) {

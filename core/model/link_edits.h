@@ -6,6 +6,9 @@
 
 namespace railyard {
 
+/// Whether its links join the front-end network, unless their other end says otherwise.
+bool isForFrontEnd(const Part& part);
+
 /// Makes links on free ports. It remembers the ports of the switches it has met, so it must see every change to them.
 class Cabler {
 public:

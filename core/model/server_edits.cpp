@@ -16,10 +16,10 @@ constexpr std::string_view nameMark = ", changed";
 Part variantOf(const Draft& draft, const Part& part, const std::function<void(ServerSpec&)>& change) {
     Part variant = part;
     change(std::get<ServerSpec>(variant.spec));
-    const std::string base = part.id.substr(0, part.id.find(idMark));
+    const std::string base = originalIdOf(part);
     const std::map<std::string, Part>& own = draft.design().parts();
     for (const auto& [id, other] : own) {
-        if (id.substr(0, id.find(idMark)) == base && other.spec == variant.spec) {
+        if (originalIdOf(other) == base && other.spec == variant.spec) {
             return other;
         }
     }
@@ -36,6 +36,10 @@ Part variantOf(const Draft& draft, const Part& part, const std::function<void(Se
 }
 
 } // namespace
+
+std::string originalIdOf(const Part& part) {
+    return part.id.substr(0, part.id.find(idMark));
+}
 
 void changeInside(Draft& draft, std::span<const DeviceId> servers, const std::function<void(ServerSpec&)>& change) {
     std::map<std::string, std::string> variants;

@@ -81,6 +81,16 @@ Length reachOf(Medium medium) {
     return Length::fromMetres(metres.at(static_cast<std::size_t>(medium)));
 }
 
+std::string describeReaches() {
+    using enum Medium;
+    const auto metres = [](Medium medium) { return reachOf(medium).metres(); };
+    return fmt::format(
+        "Passive copper reaches {} m ({} m as a splitter), active copper {} m ({} m with lanes of 200G), "
+        "multimode {} m, single-mode {} m ({} m with dearer modules) and twisted pair {} m.",
+        metres(PassiveCopper), splitterReach.metres(), metres(ActiveCopper), fastCopperReach.metres(),
+        metres(Multimode), metres(SingleMode), metres(LongSingleMode), metres(TwistedPair));
+}
+
 Power Cabling::powerOfCage(int cage) const {
     const Medium medium = mediumOfCage[cage];
     if (isOptical(medium)) {

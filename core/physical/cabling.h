@@ -18,6 +18,8 @@ constexpr bool isOptical(Medium medium) {
 /// "passive copper".
 std::string titleOf(Medium medium);
 Length reachOf(Medium medium);
+/// A sentence on how far each medium goes.
+std::string describeReaches();
 
 struct Cable {
     LinkIndex link = 0; ///< The first that it carries.

@@ -110,6 +110,9 @@ Report reportCollective(const ScenarioInput& input) {
                   .figures = figuresToCompare(result),
                   .time = result.time,
                   .bottleneck = run.bottleneck};
+    if (!run.overSeeds.empty()) {
+        report.notes.push_back(run.describeSeeds() + ".");
+    }
     if (input.record) {
         report.plots = {plotSweep(run)};
         report.overTime = plotLoads(input.fabric, input.fabric.gpuNetwork(), *run.recording);

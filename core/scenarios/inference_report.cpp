@@ -8,11 +8,11 @@ namespace railyard {
 namespace {
 
 std::vector<Request> requestsOf(const Options& options, std::uint64_t seed) {
-    options.exclude("requests", {"input-tokens", "output-tokens", "count", "length-spread", "rate", "burst",
-                                 "concurrency", "prefixes", "prefix-tokens"});
-    options.exclude("concurrency", {"rate", "burst"});
     if (options.has("speed-up") && !options.has("requests")) {
         fail("--speed-up hastens a trace, so it needs --requests; made-up requests take --rate");
+    }
+    if (options.has("prefix-tokens") && !options.has("prefixes")) {
+        fail("--prefix-tokens is the length of a shared prefix, so it needs --prefixes");
     }
     std::vector<Request> requests;
     if (options.has("requests")) {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <limits>
+#include <set>
 #include <sstream>
 
 namespace railyard {
@@ -26,7 +27,7 @@ const std::vector<OptionSpec>& optionSpecs() {
              {"gpudirect-storage", "on|off", "The same for files"},
              {"pxn", "on|off", "Whether a GPU may send by another's NIC"},
              {"transport", "ID", "ib, roce, tcp, efa, tcpx, tcpxo, slingshot or ici; by default that of the NICs"},
-             {"mtu", "BYTES", "By default the least on the way"},
+             {"mtu", "BYTES", "By default the least in the network"},
              {"faults-at", "SHARE", "Failed and slow parts become so at this share of the run"},
              {"background", "checkpoint|all-reduce", "Other work that runs throughout"},
              {"placement", "packed|random", "The order of the servers in a job"},
@@ -84,7 +85,7 @@ const std::vector<OptionSpec>& optionSpecs() {
                   {"virtual-stages", "N", "Chunks of layers on each GPU, interleaved"},
                   {"global-batch", "N", "Sequences a step; by default 8 microbatches a replica, or 4 for each stage"},
                   {"micro-batch", "N", "Sequences a microbatch"},
-                  {"sequence", "TOKENS", "By default 8192"},
+                  {"sequence", "TOKENS", "By default 8192, or the model's context if that is less"},
                   {"recompute", "none|selective|full", "Of activations"},
                   {"sample-size", "SIZE", "Read from storage for each sequence, during the step before"},
                   {.id = "scaling", .help = "Also run it on half the replicas, a quarter, and so on", .kind = Flag}});
@@ -112,6 +113,18 @@ const std::vector<OptionSpec>& optionSpecs() {
     return table;
 }
 
+bool excludes(std::string_view id, std::string_view other) {
+    static const std::map<std::string_view, std::set<std::string_view>> table = {
+        {"bytes", {"model"}},
+
+        {"concurrency", {"rate", "burst"}},
+        {"requests",
+         {"input-tokens", "output-tokens", "count", "length-spread", "rate", "burst", "concurrency", "prefixes",
+          "prefix-tokens"}}};
+    const auto entry = table.find(id);
+    return entry != table.end() && entry->second.contains(other);
+}
+
 std::optional<double> Options::number(const char* id) const {
     return read(id, [](std::string_view text) {
         const bool isPercent = trimmed(text).ends_with('%');
@@ -134,14 +147,6 @@ std::vector<std::string> Options::list(const char* id) const {
         items.emplace_back(trimmed(item));
     }
     return items;
-}
-
-void Options::exclude(const char* id, std::initializer_list<const char*> others) const {
-    for (const char* other : others) {
-        if (has(id) && has(other)) {
-            fail("--{} excludes --{}", id, other);
-        }
-    }
 }
 
 RunOptions Options::conditions(bool record) const {

@@ -23,6 +23,8 @@ struct OptionSpec {
 };
 
 const std::vector<OptionSpec>& optionSpecs();
+/// Whether `id` takes the place of `other`, so that the two cannot be given together.
+bool excludes(std::string_view id, std::string_view other);
 
 /// An option that is absent gives nothing. One that cannot be read is refused, by its name.
 class Options {
@@ -47,8 +49,6 @@ public:
     /// It may be a percentage.
     std::optional<double> number(const char* id) const;
     std::vector<std::string> list(const char* id) const;
-    /// Refuses `id` beside any of `others`.
-    void exclude(const char* id, std::initializer_list<const char*> others) const;
 
     /// The conditions that all workloads share.
     RunOptions conditions(bool record) const;

@@ -66,7 +66,23 @@ void checkScenario(const Scenario& scenario) {
         if (!kind.options.contains(entry.first)) {
             fail("--{} does not apply to {}", excerpt(entry.first), kind.id);
         }
+        for (const auto& other : scenario.options) {
+            if (excludes(entry.first, other.first)) {
+                fail("--{} excludes --{}", entry.first, other.first);
+            }
+        }
     }
+}
+
+Scenario amended(Scenario scenario, std::map<std::string, std::string> options) {
+    for (const auto& given : options) {
+        std::erase_if(scenario.options, [&](const auto& own) {
+            return excludes(given.first, own.first) || excludes(own.first, given.first);
+        });
+    }
+    options.merge(scenario.options);
+    scenario.options = std::move(options);
+    return scenario;
 }
 
 Report runScenario(const ScenarioInput& input) {

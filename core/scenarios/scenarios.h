@@ -25,8 +25,10 @@ struct WorkloadKind {
 
 const std::vector<WorkloadKind>& workloadKinds();
 
-/// Refuses an unknown workload, and an option that does not apply to it.
+/// Refuses an unknown workload, an option that does not apply to it, and options that exclude each other.
 void checkScenario(const Scenario& scenario);
+/// With these options in place of its own, and of those that cannot stand beside them.
+Scenario amended(Scenario scenario, std::map<std::string, std::string> options);
 Report runScenario(const ScenarioInput& input);
 
 /// By its name, whatever the letter case. Refuses one that the design lacks.

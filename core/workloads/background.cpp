@@ -40,6 +40,9 @@ void addBackground(FlowSet& set, Carrier& carrier) {
     const Fabric& fabric = carrier.fabric();
     const std::size_t first = set.flows.size();
     const std::size_t firstStream = set.streams.size();
+    if (!set.isSpread) {
+        carrier.loadEveryArc();
+    }
     if (carrier.options().background == Background::Checkpoint) {
         StorageFlows storage(set, carrier);
         storage.addGpus(Direction::Out, 1);

@@ -44,9 +44,9 @@ const std::vector<Transfer>& transfersOf(Carrier& carrier, const Team::Member& f
     }
     const Team::Member relay{from.server, to.gpu % carrier.fabric().nodes[from.server].gpus()};
     if (relay.gpu != from.gpu) {
-        if (!carrier.options().pxn) {
-            fail("GPU {} of {} cannot reach GPU {} of {} without PXN", from.gpu, carrier.fabric().nameOf(from.server),
-                 to.gpu, carrier.fabric().nameOf(to.server));
+        if (!carrier.options().pxn || !usesGpuDirect(carrier.fabric(), carrier.options())) {
+            fail("GPU {} of {} cannot reach GPU {} of {} without PXN, which needs GPUDirect", from.gpu,
+                 carrier.fabric().nameOf(from.server), to.gpu, carrier.fabric().nameOf(to.server));
         }
         carrier.addInside(from, relay, 1, false);
     }
@@ -84,9 +84,10 @@ FlowSet flowsOf(Carrier& carrier, const std::vector<Team::Member>& gpus, const s
 
 std::vector<Message> patternOf(TrafficPattern pattern, const Fabric& fabric, Bytes each, std::uint64_t seed) {
     const std::vector<Team::Member> gpus = allGpus(fabric);
+    const std::vector<NodeIndex> wired = wiredServers(fabric);
     std::vector<int> ranks;
     for (int rank = 0; rank < std::ssize(gpus); ++rank) {
-        if (fabric.nodes[gpus[rank].server].health > 0) {
+        if (std::ranges::binary_search(wired, gpus[rank].server)) {
             ranks.push_back(rank);
         }
     }

@@ -77,6 +77,18 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run("simulate s.railyard --scenario night").err, "no saved scenario");
     }
 
+    void anAmendmentTakesThePlaceOfWhatItExcludes() {
+        const QString serving =
+            "simulate a.railyard inference --model llama-3.1-8b --input-tokens 99 --output-tokens 9 --count 20 --json";
+        QCOMPARE(run(serving + " --rate 5 --burst 2 --save Open").status, 0);
+        const Finished closed = run(serving + " --concurrency 4");
+        QCOMPARE(closed.status, 0);
+        QCOMPARE(run("simulate a.railyard --scenario Open --concurrency 4 --json").out, closed.out);
+        VERIFY_CONTAINS(run("simulate a.railyard --scenario Open --concurrency 4 --rate 5").err,
+                        "--concurrency excludes --rate");
+        QCOMPARE(run("scenarios a.railyard --delete Open").status, 0);
+    }
+
     void anErrorInTheDesignIsStatusOne() {
         const Finished broken = run("check --fail spine01 a.railyard --json");
         QCOMPARE(broken.status, 1);

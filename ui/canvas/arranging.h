@@ -16,8 +16,8 @@ enum class Alignment { Left, Centre, Right, Top, Middle, Bottom };
 Document::Editor align(const Scene& scene, const Selection& selection, Alignment alignment);
 /// Leaves the outermost two where they are, and makes the gaps equal.
 Document::Editor distribute(const Scene& scene, const Selection& selection, Qt::Orientation orientation);
-/// Hands wired devices back to the layout, and sets the others in neat rows. With nothing selected, all go back to the
-/// layout.
+/// Hands wired devices back to the layout, and sets the others in neat rows. With no device selected, all go back to
+/// the layout.
 Document::Editor tidy(const Scene& scene, const Selection& selection);
 
 struct Snap {

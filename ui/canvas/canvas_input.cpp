@@ -1,7 +1,6 @@
 // The canvas's input: the pointer, the keys, and drops from the palette.
 #include "ui/canvas/arranging.h"
 #include "ui/canvas/canvas.h"
-#include "ui/canvas/overview.h"
 #include "ui/canvas/tooltips.h"
 #include "ui/diagram/folding.h"
 #include "ui/theme/text.h"
@@ -51,6 +50,7 @@ bool Canvas::event(QEvent* event) {
 
 void Canvas::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::MiddleButton || (event->button() == Qt::LeftButton && spaceHeld_)) {
+        pointer_.cancel();
         panningFrom_ = event->position();
         setCursor(Qt::ClosedHandCursor);
     } else if (event->button() == Qt::LeftButton && appearance_->showsCut() &&

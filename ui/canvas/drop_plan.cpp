@@ -4,6 +4,7 @@
 #include "core/generate/layers.h"
 #include "core/generate/side_networks.h"
 #include "core/model/device_edits.h"
+#include "core/model/link_edits.h"
 #include "ui/canvas/server_groups.h"
 #include "ui/diagram/unit_layout.h"
 #include "ui/theme/text.h"
@@ -32,10 +33,6 @@ QString describe(const Nodes& nodes) {
         return nodes.front()->name;
     }
     return countOf(nodes.size(), nodes.front()->kind == PartKind::Server ? Noun::Server : Noun::Switch);
-}
-
-bool isForFrontEnd(const Part& part) {
-    return part.isStorage() || part.kind == PartKind::Gateway || part.kind == PartKind::Outside;
 }
 
 class Planner {

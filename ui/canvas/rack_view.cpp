@@ -54,7 +54,7 @@ FloorView RackView::floor() const {
 ElevationView RackView::elevations() const {
     const double top = 40 + floorHeight(layout(), height());
     const QRectF room(4, top, width() - 4,
-                      std::clamp(height() - top - margin, 120.0, 20.0 * layout().hall.rackUnits + 64));
+                      std::max(120.0, std::min(height() - top - margin, 20.0 * layout().hall.rackUnits + 64)));
     return {row_, layout().hall.rackUnits, room, 1.0 * scroll_->value()};
 }
 

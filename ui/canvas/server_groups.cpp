@@ -5,6 +5,8 @@
 
 #include <QLineF>
 
+#include <set>
+
 namespace railyard {
 namespace {
 
@@ -17,15 +19,22 @@ bool standTogether(const Node& a, const Node& b) {
 
 bool isTangled(const Design& design, const std::vector<DeviceId>& servers) {
     const Diagram diagram = buildDiagram(design, compileFabric(design));
+    // What the user has piled up elsewhere is left alone.
+    std::set<int> units;
+    for (const DeviceId id : servers) {
+        if (const Node* server = diagram.find(id)) {
+            units.insert(server->unit);
+        }
+    }
     for (int unit = 0; unit < std::ssize(diagram.frames); ++unit) {
         const QRectF& frame = diagram.frames[unit].rect;
-        if (frame.isNull()) {
-            continue;
-        }
-        const auto intrudes = [&](const Node& node) { return node.unit != unit && node.rect.intersects(frame); };
-        const auto overlaps = [&](const Frame& other) { return other.rect.intersects(frame); };
-        if (std::ranges::any_of(diagram.nodes, intrudes) ||
-            std::any_of(diagram.frames.begin(), diagram.frames.begin() + unit, overlaps)) {
+        const bool isNew = units.contains(unit);
+        const auto intrudes = [&](const Node& node) {
+            const bool hasMoved = !design.device(node.id).position || std::ranges::count(servers, node.id) > 0;
+            return node.unit != unit && node.rect.intersects(frame) && (isNew || hasMoved);
+        };
+        const auto overlaps = [&](const Frame& other) { return &other.rect != &frame && other.rect.intersects(frame); };
+        if (std::ranges::any_of(diagram.nodes, intrudes) || (isNew && std::ranges::any_of(diagram.frames, overlaps))) {
             return true;
         }
     }

@@ -2,7 +2,6 @@
 #include "core/model/device_edits.h"
 #include "core/model/ports.h"
 #include "core/model/server_edits.h"
-#include "ui/canvas/canvas.h"
 #include "ui/canvas/server_view.h"
 #include "ui/canvas/tooltips.h"
 #include "ui/diagram/server_painter.h"
@@ -59,7 +58,7 @@ DropChoice ServerView::choiceFor(const PaletteItem& item, std::optional<int> slo
     if (part == nullptr || !server_ || (part->kind != PartKind::Nic && part->kind != PartKind::Server)) {
         return {.label = tr("Only a NIC goes into a server. Drop this in the Fabric view."), .possible = false};
     }
-    const QString where = slot ? tr("Put a %1 in slot %2").arg(toQt(part->name)).arg(*slot)
+    const QString where = slot ? tr("Put a %1 in slot %2").arg(toQt(part->name), QString::number(*slot))
                                : tr("Put a %1 in the first empty slot").arg(toQt(part->name));
     return {part->kind == PartKind::Nic ? where : tr("Change to %1, and keep the links").arg(toQt(part->name)),
             [part = *part, slot, ids = servers()](Draft& draft) {

@@ -17,7 +17,8 @@ namespace {
 
 class WordsEditor : public QPlainTextEdit {
 public:
-    WordsEditor(const QString& text, bool hasLines, QWidget& canvas, std::function<void(const QString&)> commit)
+    /// `commit` says whether the words were taken.
+    WordsEditor(const QString& text, bool hasLines, QWidget& canvas, std::function<bool(const QString&)> commit)
         : QPlainTextEdit(text, &canvas), hasLines_(hasLines), commit_(std::move(commit)) {
         setAccessibleName(Words::tr("Words"));
         setAttribute(Qt::WA_NoMousePropagation);
@@ -27,8 +28,13 @@ public:
     }
 
     void finish(bool keep) {
-        const auto commit = std::exchange(commit_, {});
+        auto commit = std::exchange(commit_, {});
         if (!commit) {
+            return;
+        }
+        // Words that are refused stay in the field, to be mended.
+        if (keep && !commit(toPlainText().trimmed()) && (hasLines_ || hasFocus())) {
+            commit_ = std::move(commit);
             return;
         }
         if (hasFocus()) {
@@ -36,9 +42,6 @@ public:
         }
         hide();
         deleteLater();
-        if (keep) {
-            commit(toPlainText().trimmed());
-        }
     }
 
 protected:
@@ -63,7 +66,7 @@ protected:
 
 private:
     bool hasLines_;
-    std::function<void(const QString&)> commit_;
+    std::function<bool(const QString&)> commit_;
 };
 
 } // namespace
@@ -78,7 +81,7 @@ void openWordsEditor(Document& document, QWidget& canvas, const QRectF& place) {
                                  [&document, note](const QString& text) {
                                      Note changed = note;
                                      changed.text = text.toStdString();
-                                     document.edit(Words::tr("Change the words"), [&](Draft& draft) {
+                                     return document.edit(Words::tr("Change the words"), [&](Draft& draft) {
                                          if (text.isEmpty()) {
                                              draft.remove(note.id);
                                          } else {
@@ -93,7 +96,8 @@ void openWordsEditor(Document& document, QWidget& canvas, const QRectF& place) {
         const DeviceId id = *selection.devices.begin();
         editor = new WordsEditor(
             toQt(document.design().device(id).name), false, canvas, [&document, id](const QString& text) {
-                document.edit(Words::tr("Rename"), [&](Draft& draft) { renameDevice(draft, id, text.toStdString()); });
+                return document.edit(Words::tr("Rename"),
+                                     [&](Draft& draft) { renameDevice(draft, id, text.toStdString()); });
             });
         rect.moveCenter(place.center().toPoint());
     } else {

@@ -66,7 +66,7 @@ Arrangement arrange(const Structure& structure) {
     const auto step = [](int count) { return count < 24 ? 1 : count / 8; };
     Arrangement best;
     double least = HUGE_VAL;
-    for (int columns = std::min(servers, std::max(2, leaves)); columns <= std::min(servers, 64);
+    for (int columns = std::min(servers, std::clamp(leaves, 2, 64)); columns <= std::min(servers, 64);
          columns += step(columns)) {
         for (int across = 1; across <= units; across += step(across)) {
             for (int podsAcross = 1; podsAcross <= structure.pods; podsAcross += step(podsAcross)) {

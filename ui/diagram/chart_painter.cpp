@@ -1,6 +1,5 @@
 #include "ui/diagram/chart_painter.h"
 
-#include "core/io/lab_labels.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 

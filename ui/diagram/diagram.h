@@ -1,4 +1,4 @@
-// The display list: what there is to draw, in the canvas's coordinates. It knows the design only by id.
+// The display list: what there is to draw, in the canvas's coordinates. It keeps a snapshot of the design.
 #pragma once
 
 #include "core/fabric/fabric.h"

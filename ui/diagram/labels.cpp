@@ -30,7 +30,9 @@ QStringList endsOf(const QString& name) {
 void dropSharedEnd(const std::vector<Node*>& leaves) {
     qsizetype shared = 0;
     for (const QString& end : leaves.front()->labels.mid(1)) {
-        const auto hasIt = [&](const Node* leaf) { return leaf->labels.mid(1).contains(end); };
+        const auto hasIt = [&](const Node* leaf) {
+            return leaf->labels.mid(1).contains(end) && leaf->name.endsWith(end);
+        };
         if (std::ranges::all_of(leaves, hasIt)) {
             shared = std::max(shared, end.size());
         }

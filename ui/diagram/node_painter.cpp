@@ -119,10 +119,14 @@ QColor outlineOf(const Node& node, bool selected) {
 }
 
 /// So that spine11 is labelled as spine10 is, though it is narrower.
-double widthWithEvenDigits(QString text, const View& view) {
+double widthWithEvenDigits(QString text, const QFontMetricsF& metrics) {
     std::ranges::replace_if(
         text, [](QChar letter) { return letter.isDigit(); }, QChar('0'));
-    return QFontMetricsF(interfaceFont(qRound(12 * view.magnification))).horizontalAdvance(text);
+    return metrics.horizontalAdvance(text);
+}
+
+double widthWithEvenDigits(const QString& text, const View& view) {
+    return widthWithEvenDigits(text, QFontMetricsF(interfaceFont(qRound(12 * view.magnification))));
 }
 
 } // namespace
@@ -133,12 +137,9 @@ void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms,
     }
     const QFontMetricsF metrics(interfaceFont(pixels));
     for (const QString& form : forms) {
-        // Measured with equal digits, so that names which differ only in their numbers all fit or all do not.
-        QString widest = form;
-        std::ranges::replace_if(
-            widest, [](QChar letter) { return letter.isDigit(); }, QChar('0'));
+
         const int fitting =
-            std::min(pixels, static_cast<int>(pixels * rect.width() / (metrics.horizontalAdvance(widest) + 1)));
+            std::min(pixels, static_cast<int>(pixels * rect.width() / (widthWithEvenDigits(form, metrics) + 1)));
         if (fitting >= leastTextPixels) {
             painter.setFont(interfaceFont(fitting));
             painter.drawText(rect, static_cast<int>(alignment) | Qt::TextDontClip | Qt::TextSingleLine, form);

@@ -1,5 +1,6 @@
 #include "ui/diagram/particles.h"
 
+#include "ui/diagram/cast.h"
 #include "ui/diagram/unit_layout.h"
 
 #include <QLineF>
@@ -36,7 +37,7 @@ ParticleField::ParticleField(const Replay& replay, const Diagram& diagram) : rep
         }
     }
     if (!served.isNull()) {
-        const double scale = std::max(1.0, diagram.bounds.width() / 1100);
+        const double scale = std::max(1.0, diagram.bounds.width() / naturalWidth);
         standIn_ = {served.center().x() - 80 * scale, diagram.bounds.bottom() + 90 * scale, 160 * scale,
                     metrics::looseSwitch.height() * scale};
     }
@@ -129,8 +130,9 @@ std::vector<Particle> ParticleField::at(double progress) const {
              static_cast<double>(slot) * interval + phase <= now; ++slot) {
             const double sent = static_cast<double>(slot) * interval + phase;
             // A pipelined collective fills all its hops at once.
-            const double from =
-                stream.kind == StreamKind::Collective ? std::clamp(sent, 0.0, replay_->playSeconds - interval) : sent;
+            const double from = stream.kind == StreamKind::Collective
+                                    ? std::max(0.0, std::min(sent, replay_->playSeconds - interval))
+                                    : sent;
             const double rate = recording.trace.sentBetween(stream.route, from * simulatedPerSecond,
                                                             (from + interval) * simulatedPerSecond) /
                                 (interval * simulatedPerSecond);

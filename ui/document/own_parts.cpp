@@ -28,6 +28,19 @@ void replacePart(std::vector<Part>& parts, const std::string& id, const Part& pa
     }
 }
 
+/// Brings into `ours` what another window has added to the file, or changed in it, since `base` was read.
+void merge(std::vector<Part>& ours, const std::vector<Part>& base, const std::vector<Part>& theirs) {
+    for (const Part& part : theirs) {
+        const auto old = std::ranges::find(base, part.id, &Part::id);
+        const auto own = std::ranges::find(ours, part.id, &Part::id);
+        if (old == base.end() && own == ours.end()) {
+            ours.push_back(part);
+        } else if (old != base.end() && own != ours.end() && *own == *old) {
+            *own = part;
+        }
+    }
+}
+
 } // namespace
 
 bool OwnParts::contains(const std::string& id) const {
@@ -50,6 +63,9 @@ void OwnParts::load() {
 void OwnParts::adopt(std::vector<Part> parts) {
     if (!unreadable_.empty()) {
         fail("the file of your parts is left as it is until it can be read: {}", unreadable_);
+    }
+    if (!path_.isEmpty() && QFileInfo(path_).isFile()) {
+        merge(parts, parts_, loadParts(toPath(path_), builtInCatalog()));
     }
     checkOwnParts(parts, builtInCatalog());
     if (!path_.isEmpty()) {

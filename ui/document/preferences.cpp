@@ -33,7 +33,8 @@ constexpr std::array<Setting, 6> settings = {{{"lightTheme", false},
 
 Preferences::Preferences() {
     const QSettings stored;
-    for (std::size_t i = 0; i < settings.size(); ++i) { // On a projector's screen the canvas needs the room.
+    for (std::size_t i = 0; i < settings.size(); ++i) {
+        // On a projector's screen the canvas needs the room.
         const bool usual =
             settings[i].usual && (static_cast<Preference>(i) != Preference::Charts ||
                                   QGuiApplication::primaryScreen()->size().height() >= leastHeightForCharts);

@@ -103,6 +103,9 @@ CollectiveTab::CollectiveTab(Document& document)
         const auto left = std::ranges::count_if(
             servers_, [this](DeviceId id) { return document_->design().devices().find(id) != nullptr; });
         scope_->setItemText(Taken, countOf(left, Noun::Server));
+        if (left == 0 && !servers_.empty()) {
+            take({});
+        }
     });
     // Ids mean nothing in another design.
     connect(&document, &Document::replaced, this, [this] { take({}); });

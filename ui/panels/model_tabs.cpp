@@ -100,7 +100,7 @@ Scenario InferenceTab::scenario() const {
     Scenario chosen = WorkloadTab::scenario();
     std::erase_if(chosen.options,
                   [](const auto& option) { return option.first == "requests" && option.second.starts_with(':'); });
-    if (chosen.options.contains("requests")) {
+    if (chosen.options.contains("requests") || !chosen.options.contains("prefixes")) {
         chosen.options.erase("prefix-tokens");
     }
     return chosen;

@@ -204,7 +204,7 @@ void OptionForm::load(const Values& values) {
         if (control.applies()) {
             control.write(values.contains(control.key) ? values.at(control.key) : "");
         }
-        control.asLoaded = control.read();
+        control.asLoaded = control.applies() ? control.read() : std::string();
     }
     loading_ = false;
     announce();

@@ -42,6 +42,10 @@ PathPanel::PathPanel(Document& document, QWidget* parent)
     connect(&document, &Document::selectionChanged, this, &PathPanel::refresh);
     connect(&document, &Document::fabricChanged, this, &PathPanel::refresh);
     connect(&searching_, &Job::failed, &document, &Document::refused);
+    connect(&searching_, &Job::failed, this, [this] {
+        clearLayout(*facts_);
+        Q_EMIT pathFound({});
+    });
     hide();
 }
 

@@ -22,6 +22,7 @@ PresenterBar::PresenterBar(const Document& document, const Playback& playback, c
         layout->addWidget(label);
     }
     connect(&document, &Document::analysisChanged, this, &PresenterBar::refresh);
+    connect(&document, &Document::networkChanged, this, &PresenterBar::refresh);
     connect(&playback, &Playback::replayChanged, this, &PresenterBar::refresh);
     refresh();
 }

@@ -50,7 +50,9 @@ void ProblemsPanel::refresh() {
     clearLayout(*cards_);
     const auto notes = std::ranges::count(analysis.problems, Severity::Note, &Problem::severity);
     const auto serious = std::ssize(analysis.problems) - notes;
-    heading_->setText(serious == 0 ? tr("NO PROBLEMS") : tr("PROBLEMS %1").arg(serious));
+    const bool isUnchecked = shown_->fabric->nodes.empty() && !document_->design().devices().empty();
+    const QString allClear = isUnchecked ? tr("NOT CHECKED YET") : tr("NO PROBLEMS");
+    heading_->setText(serious == 0 ? allClear : tr("PROBLEMS %1").arg(serious));
     QStringList folded;
     if (notes > 0) {
         folded.append(countOf(notes, Noun::Note));

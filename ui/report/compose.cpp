@@ -118,8 +118,9 @@ private:
     void addDiagrams() {
         add(Paper::Chapter{tr("Diagrams")});
         for (const Network& network : fabric_.networks) {
+            const bool hasCut = analysis_.networks[fabric_.indexOf(network.role)].bisection.has_value();
             show({.network = network.role}, {1000, network.role == NetworkRole::Gpu ? 760.0 : 520.0},
-                 tr("A dashed line marks one side of the narrowest cut."));
+                 hasCut ? tr("A dashed line marks one side of the narrowest cut.") : QString());
         }
         const Structure& structure = fabric_.gpuNetwork().structure;
         if (structure.units.size() > 1 && !structure.units.front().leaves.empty()) {
@@ -315,8 +316,8 @@ private:
                                             : tr("Devices were placed automatically, in this hall:"));
         add(hall);
         say(tr("A cable runs straight to the next rack, and otherwise by trays over the rows, with half a metre of "
-               "slack at each end. Passive copper reaches 2 m, active copper 5 m, multimode 50 m and single-mode 2 km. "
-               "Patch panels are left out."));
+               "slack at each end. %1 Patch panels are left out.")
+                .arg(toQt(describeReaches())));
         say(tr("Scenarios are simulated as flows that share links fairly, not as packets. They are predictions, not "
                "measurements."));
         Paper::Table table{{header({tr("Part"), "U", "kg", tr("At most"), tr("Height and power are")})}, {1, 2, 3}};

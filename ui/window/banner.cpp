@@ -1,6 +1,5 @@
 #include "ui/window/banner.h"
 
-#include "ui/canvas/scene.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/widgets.h"
 

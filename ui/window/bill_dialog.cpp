@@ -66,7 +66,14 @@ BillDialog::BillDialog(Document& document, QWidget* parent)
             currency_->clear();
         });
     });
-    connect(&document, &Document::analysisChanged, this, &BillDialog::refresh);
+    // Filling the table would drop a price that is being typed.
+    const auto catchUp = [this] {
+        if (shown_ != document_->checked() && !table_->isPersistentEditorOpen(table_->currentItem())) {
+            refresh();
+        }
+    };
+    connect(&document, &Document::analysisChanged, this, catchUp);
+    connect(table_->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, catchUp, Qt::QueuedConnection);
     refresh();
 }
 
@@ -85,6 +92,7 @@ void BillDialog::change(const Document::Editor& editor) {
         });
     }
 }
+
 void BillDialog::refresh() {
     shown_ = document_->checked();
     const Figure cost = explainPlan(*shown_->fabric, shown_->analysis).front();

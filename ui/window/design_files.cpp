@@ -70,9 +70,15 @@ void DesignFiles::setFile(const FileOrigin& origin) {
 
 void DesignFiles::adopt(Arrival arrival) {
     banner_->hide();
+    const QString stamp = origin_.stamp;
     if (!mayDiscard()) {
         return;
     }
+    // The answer saved the open design over the file that had been read.
+    if (!arrival.copy && origin_.path == arrival.origin.path && origin_.stamp != stamp) {
+        return;
+    }
+    isScratch_ = arrival.isScratch;
     setFile(arrival.origin);
     document_->replace(std::move(arrival.design), !arrival.worthSaving);
     if (arrival.copy) {
@@ -139,10 +145,19 @@ bool DesignFiles::saveTo(const QString& path) {
     return true;
 }
 
+bool DesignFiles::refusesExport() {
+    if (exporting_.isRunning()) {
+        banner_->showError(tr("Another export is still running. Wait for it, or cancel it."));
+    }
+    return exporting_.isRunning();
+}
+
 void DesignFiles::exportTo(const ExportFormat& format, const QString& path, ExportOptions options) {
+    if (refusesExport()) {
+        return;
+    }
     const QString name = QFileInfo(path).fileName();
     options.title = title();
-
     exporting_.start(
         [design = document_->design(), &format, path, options](const std::stop_token& stop) {
             exportFabric({compileFabric(design, stop), options, stop}, format, toPath(path));
@@ -152,6 +167,9 @@ void DesignFiles::exportTo(const ExportFormat& format, const QString& path, Expo
 }
 
 void DesignFiles::copyImage(ExportOptions options) {
+    if (refusesExport()) {
+        return;
+    }
     options.title = title();
     exporting_.start(
         [design = document_->design(), options](const std::stop_token& stop) {
@@ -242,6 +260,9 @@ bool DesignFiles::askToSave() {
 }
 
 void DesignFiles::askToExport(const ExportFormat& format, const ExportOptions& options) {
+    if (refusesExport()) {
+        return;
+    }
     const QString chosen =
         askForTarget(tr("Export"), QCoreApplication::translate("Export", format.title), toQt(format.suffix));
     if (!chosen.isEmpty()) {
@@ -251,11 +272,21 @@ void DesignFiles::askToExport(const ExportFormat& format, const ExportOptions& o
 
 void DesignFiles::showScratch(Design design, const QString& title) {
     reading_.cancel();
-    adopt({std::move(design), {.title = title}});
+    adopt({.design = std::move(design), .origin = {.title = title}, .isScratch = true});
 }
 
 bool DesignFiles::hasUnsavedWork() const {
     return !document_->undoStack().isClean() && !(isScratch_ && origin_.path.isEmpty());
+}
+
+bool DesignFiles::mayStopExport() {
+    if (!exporting_.isRunning()) {
+        return true;
+    }
+    QMessageBox box(QMessageBox::NoIcon, tr("Unfinished export"), tr("An export is still running. Close without it?"),
+                    QMessageBox::Discard | QMessageBox::Cancel, window());
+    box.setDefaultButton(QMessageBox::Cancel);
+    return box.exec() == QMessageBox::Discard;
 }
 
 bool DesignFiles::mayDiscard() {

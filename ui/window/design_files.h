@@ -42,10 +42,11 @@ public:
     void offer(const QString& path);
     /// Offers to save unsaved changes. False if the user would rather stay.
     bool mayDiscard();
+    /// Asks before an export is cut short. False if the user would rather wait.
+    bool mayStopExport();
     /// False if no crash has left anything.
     bool offerRecovery();
-    /// From now on a design that has no file is a lesson's, and is dropped without a question.
-    void useAsScratch() { isScratch_ = true; }
+    /// A lesson's design, which is dropped without a question until it has a file.
     void showScratch(Design design, const QString& title);
     bool hasUnsavedWork() const;
 
@@ -74,11 +75,14 @@ private:
         bool worthSaving = false;
         QStringList notes;
         std::optional<Recovery::Copy> copy; ///< That it was recovered from.
+        bool isScratch = false;
     };
 
     void bringIn(std::function<Arrival(const std::stop_token&)> read);
     void adopt(Arrival arrival);
     void setFile(const FileOrigin& origin);
+    /// Says so if one is running, since another would take its place.
+    bool refusesExport();
     QString askForTarget(const QString& caption, const QString& filter, const QString& suffix);
     QWidget* window() const;
     // design_files_disk.cpp

@@ -59,6 +59,7 @@ DiagramDialog::DiagramDialog(Document& document, QString title, QWidget* parent)
         Q_EMIT copyRequested();
         reject();
     });
+    connect(&document, &Document::analysisChanged, this, &DiagramDialog::listParts);
     connect(part_, &QComboBox::activated, this, &DiagramDialog::listParts);
     for (QComboBox* choice : {which_, shade_}) {
         connect(choice, &QComboBox::activated, this, &DiagramDialog::preview);

@@ -72,7 +72,7 @@ MainWindow::MainWindow(const UserFiles& userFiles)
     try {
         ownParts_.load();
     } catch (const Error& error) {
-        banner_->showError(tr("Your own parts could not be read.") + "\n" + asSentence(error.what()));
+        questions_->showError(tr("Your own parts could not be read.") + "\n" + asSentence(error.what()));
     }
     files_.offerRecovery();
 }
@@ -218,7 +218,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     } else {
         docks_->remember();
     }
-    event->setAccepted(files_.mayDiscard() && (classroom_ == nullptr || classroom_->close()));
+    event->setAccepted(files_.mayStopExport() && files_.mayDiscard() && (classroom_ == nullptr || classroom_->close()));
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -97,13 +97,14 @@ private:
     void addDesignMenu();
     QAction* addHelpMenu();
     void showContextMenu(QPoint onScreen);
+    // window_dialogs.cpp
     void showParts();
     void showBill();
     void showFailures();
     void askToGrow();
+    void askToDiff();
     // window_teaching.cpp
     void connectTeaching();
-
     void showGlossary();
     void stage(const LessonPanel::Staging& staging);
     void playIfStaged();

@@ -1,7 +1,6 @@
 // The window's actions: all of them in the menu bar with their shortcuts, and the common ones on the tool bar.
 #include "core/generate/samples.h"
 #include "core/model/device_edits.h"
-#include "ui/canvas/diff_marks.h"
 #include "ui/canvas/pattern_bar.h"
 #include "ui/canvas/server_view.h"
 #include "ui/diagram/legend.h"
@@ -10,42 +9,22 @@
 #include "ui/theme/text.h"
 #include "ui/widgets/widgets.h"
 #include "ui/window/banner.h"
-#include "ui/window/bill_dialog.h"
-#include "ui/window/diff_dialog.h"
 #include "ui/window/docks.h"
-#include "ui/window/failure_dialog.h"
 #include "ui/window/fault_actions.h"
-#include "ui/window/grow_dialog.h"
 #include "ui/window/main_window.h"
-#include "ui/window/parts_dialog.h"
 #include "ui/window/searches.h"
 #include "ui/window/selection_actions.h"
 
 #include <QAction>
 #include <QActionGroup>
 #include <QApplication>
-#include <QDialog>
 #include <QDir>
-#include <QFileDialog>
 #include <QMenu>
 #include <QMenuBar>
 #include <QStackedWidget>
 #include <QToolBar>
 
 namespace railyard {
-namespace {
-
-/// Over the scenario panel. Where it is taller than that, the stage shrinks until it closes, and so stays in view.
-void placeUnder(QWidget& stage, QDialog& dialog) {
-    constexpr int titleBar = 32;
-    const QWidget& window = *stage.window();
-    const QPoint corner((window.width() - dialog.width()) / 2, window.height() - dialog.height() - titleBar);
-    dialog.move(window.mapToGlobal(corner));
-    stage.setContentsMargins(0, 0, 0, std::max(0, stage.mapTo(&window, QPoint(0, stage.height())).y() - corner.y()));
-    QObject::connect(&dialog, &QDialog::finished, &stage, [&stage] { stage.setContentsMargins({}); });
-}
-
-} // namespace
 
 void MainWindow::addMenus() {
     auto* exports = new QMenu(tr("Export"), this);
@@ -268,57 +247,7 @@ void MainWindow::addDesignMenu() {
     menu->addSeparator();
     faults_->addTo(*menu);
     actions_->add(*menu, {tr("Failure &table…"), {Qt::CTRL | Qt::Key_T}, {}, true}, [this] { showFailures(); });
-    actions_->add(*menu, {tr("Check against what is &built…"), {}, {}, true}, [this] {
-        const QString path = QFileDialog::getOpenFileName(this, tr("Choose a dump, a cable list or another design"));
-        if (path.isEmpty()) {
-            return;
-        }
-        auto* dialog = new DiffDialog(document_, path, this);
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        connect(dialog, &DiffDialog::differencesShown, canvas_, &Canvas::fitSelection);
-        auto* marks = new DiffMarks(*canvas_);
-        connect(dialog, &DiffDialog::compared, marks, &DiffMarks::present);
-        connect(dialog, &QDialog::finished, marks, &QObject::deleteLater);
-        showStage(FabricStage);
-        placeUnder(*stages_, *dialog);
-        dialog->show();
-    });
-}
-
-void MainWindow::askToGrow() {
-    auto* dialog = new GrowDialog(document_, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &GrowDialog::grown, this, [this](const QString& summary) {
-        banner_->showBriefly(summary);
-        canvas_->fitAll();
-    });
-    dialog->open();
-}
-
-void MainWindow::showParts() {
-    auto* dialog = new PartsDialog(document_, ownParts_, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->open();
-}
-
-void MainWindow::showBill() {
-    auto* dialog = new BillDialog(document_, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &BillDialog::exportRequested, this,
-            [this](const QString& format) { files_.askToExport(exportFormat(format.toStdString())); });
-    dialog->open();
-}
-
-void MainWindow::showFailures() {
-    auto* dialog = findChild<FailureDialog*>();
-    if (dialog == nullptr) {
-        dialog = new FailureDialog(document_, this);
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        connect(dialog, &FailureDialog::failureShown, canvas_, &Canvas::fitSelection);
-        placeUnder(*stages_, *dialog);
-    }
-    dialog->show();
-    dialog->raise();
+    actions_->add(*menu, {tr("Check against what is &built…"), {}, {}, true}, [this] { askToDiff(); });
 }
 
 QAction* MainWindow::addHelpMenu() {

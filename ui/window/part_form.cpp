@@ -215,7 +215,8 @@ void PartForm::addNicRows() {
 
 void PartForm::addSwitchRows() {
     const SwitchSpec& spec = start_.ports();
-    addChoice(tr("Protocol"), "protocol", {"InfiniBand", "Ethernet", "Slingshot"}, static_cast<int>(spec.protocol),
+    addChoice(tr("Protocol"), "protocol", {"InfiniBand", "Ethernet", "Slingshot", "ICI"},
+              static_cast<int>(spec.protocol),
               [](Part& own, int index) { portsOf(own).protocol = static_cast<Protocol>(index); });
     addCount(tr("Cages"), "cages", 1, spec.cages, [](Part& own, int value) { portsOf(own).cages = value; });
     addText(tr("Speed of a cage"), "cage_gbps", formatSpeed(spec.cageSpeed),

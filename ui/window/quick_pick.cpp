@@ -1,6 +1,5 @@
 #include "ui/window/quick_pick.h"
 
-#include "ui/canvas/scene.h"
 #include "ui/theme/theme.h"
 
 #include <QApplication>

@@ -1,7 +1,6 @@
 #include "ui/window/searches.h"
 
 #include "core/fabric/naming.h"
-#include "ui/canvas/scene.h"
 #include "ui/theme/text.h"
 
 #include <QAction>

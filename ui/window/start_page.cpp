@@ -173,7 +173,7 @@ StartPage::StartPage(DesignFiles& files)
 
 void StartPage::prepare(const QString& openDesign) {
     const auto plain = [&](const QString& text, int width) {
-        return fontMetrics().elidedText(text, Qt::ElideMiddle, width).replace("&", "&&");
+        return asPlainLabel(fontMetrics().elidedText(text, Qt::ElideMiddle, width));
     };
     back_->setText(tr("Back to %1").arg(plain(openDesign, 140)));
     back_->setShortcut(Qt::Key_Escape);

@@ -70,7 +70,7 @@ MainWindow& MainWindow::openLesson(const Lesson& lesson) {
     if (!isClassroom_ && classroom_ == nullptr) {
         classroom_ = std::make_unique<MainWindow>();
         classroom_->isClassroom_ = true;
-        classroom_->files_.useAsScratch();
+
         classroom_->setGeometry(geometry());
         for (const auto& [from, to] :
              {std::pair(&preferences_, &classroom_->preferences_), {&classroom_->preferences_, &preferences_}}) {

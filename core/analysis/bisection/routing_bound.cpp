@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -57,7 +58,9 @@ public:
             }
         }
         firstArc_.push_back(static_cast<int>(arcs_.size()));
+        const auto widest = std::ranges::max_element(arcs_, {}, &Way::capacity);
         for (Way& arc : arcs_) {
+            arc.weight /= widest->capacity;
             const auto& back = graph.vertices[arc.to].edges;
             arc.reverse =
                 firstArc_[arc.to] +
@@ -198,6 +201,9 @@ private:
         for (std::size_t i = 0; i < order_.size(); ++i) {
             const int vertex = order_[i];
             firstStep_[vertex] = static_cast<int>(steps_.size());
+            // A long path's weight would leave the range of numbers. Any positive one still gives a routing.
+            const long double arriving = paths_[vertex];
+            paths_[vertex] = std::clamp(arriving, 1e-200L, 1e200L);
             for (int index = firstArc_[vertex]; index < firstArc_[vertex + 1]; ++index) {
                 const Way& arc = arcs_[index];
                 if (distance_[arc.to] < 0 && forwards(vertex)) {
@@ -208,7 +214,7 @@ private:
                     paths_[arc.to] += pathsThrough(arc);
                 } else if (distance_[arc.to] >= 0 && distance_[arc.to] == distance_[vertex] - 1 && forwards(arc.to)) {
                     steps_.push_back(
-                        {arc.reverse, arc.to, static_cast<double>(pathsThrough(arcs_[arc.reverse]) / paths_[vertex])});
+                        {arc.reverse, arc.to, static_cast<double>(pathsThrough(arcs_[arc.reverse]) / arriving)});
                     ++stepCount_[vertex];
                 }
             }

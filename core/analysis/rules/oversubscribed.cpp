@@ -14,6 +14,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace railyard {
@@ -61,9 +62,12 @@ std::optional<Fix> addUplinks(const Fabric& fabric, const Network& network, cons
         }
         const auto each = static_cast<std::size_t>(
             std::ceil(uplinksFor(entry.down / speed, target) / static_cast<double>(uplinks.size())));
+        if (std::cmp_greater(each * uplinks.size(), fabric.nodes[entry.node].part->ports().portsAt(speed))) {
+            return std::nullopt;
+        }
         const std::size_t before = links.size();
         for (const auto& [upper, own] : uplinks) {
-            links.insert(links.end(), std::min<std::size_t>(each - std::min(each, own.size()), limits::portsPerDevice),
+            links.insert(links.end(), each - std::min(each, own.size()),
                          {fabric.nodes[entry.node].id, fabric.nodes[upper].id, speed});
         }
         counts.insert(links.size() - before);

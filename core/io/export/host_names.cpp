@@ -1,5 +1,7 @@
 #include "core/io/export/host_names.h"
 
+#include "core/model/server_edits.h"
+
 #include <fmt/core.h>
 
 #include <set>
@@ -54,7 +56,7 @@ std::vector<std::string> hostNamesOf(const Fabric& fabric) {
 }
 
 std::string typeIdOf(const Part& part) {
-    return part.plain ? partKinds.of(part.kind) : part.id;
+    return part.plain ? partKinds.of(part.kind) : originalIdOf(part);
 }
 
 } // namespace railyard

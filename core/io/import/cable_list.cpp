@@ -5,6 +5,8 @@
 #include "core/io/import/readers.h"
 #include "core/io/import/survey_builder.h"
 
+#include <fmt/format.h>
+
 namespace railyard {
 namespace {
 
@@ -118,6 +120,10 @@ public:
             survey_.note(fmt::format("{} left out.",
                                      counted(others_, "console or power cable is", "console or power cables are")));
         }
+        if (!hashed_.empty()) {
+            survey_.note(
+                fmt::format("'{}' is taken for a device. A comment has a space after its #.", excerpt(hashed_)));
+        }
         return survey_.finish();
     }
 
@@ -133,6 +139,9 @@ private:
     Survey::End readEnd(const std::string& nodeCell, const std::string& portCell, const std::string& typeCell) {
         const std::string name = withoutFormulaGuard(nodeCell);
         std::string port = withoutFormulaGuard(portCell);
+        if (name.starts_with('#') && hashed_.empty()) {
+            hashed_ = name;
+        }
         const int node = survey_.node(name);
         // UFM writes a host's port as "HOST ibp11s0f0", and a switch's as "Port 7".
         for (const auto& [prefix, kind] :
@@ -160,6 +169,7 @@ private:
     SurveyBuilder survey_;
     int others_ = 0;
     bool megabits_ = false;
+    std::string hashed_; ///< The first name that may be a cable commented out.
 };
 
 } // namespace
@@ -171,7 +181,15 @@ bool looksLikeCableList(std::string_view text) {
 Survey readCableList(std::string_view text, const Catalog& catalog, const ImportOptions& options) {
     Reader reader(catalog);
     readCsv(text, columnsAsChosen(text, options), [&](const CsvRow& row) { reader.read(row); });
-    return reader.finish();
+    Survey survey = reader.finish();
+    if (!hasCsvHeader(text, {columns()[ANode]})) {
+        if (const std::optional<ColumnPreview> preview = previewCableList(text, options);
+            preview && !preview->rows.empty()) {
+            survey.notes.push_back(fmt::format("The row '{}' is taken for the header, and not for a link.",
+                                               excerpt(fmt::format("{}", fmt::join(preview->rows.front(), ", ")))));
+        }
+    }
+    return survey;
 }
 
 std::optional<ColumnPreview> previewCableList(std::string_view text, const ImportOptions& options) {

@@ -59,6 +59,10 @@ NcclLog readNcclLog(std::string_view text) {
         }
         static constexpr std::array programs = {"all_reduce_perf", "all_gather_perf", "reduce_scatter_perf",
                                                 "alltoall_perf", "broadcast_perf"};
+        if (words.size() == 5 && words[1] == "Collective" && words[3] == "starting:" &&
+            words.back().ends_with("_perf") && std::ranges::count(programs, words.back()) == 0) {
+            fail("line {}: Railyard does not simulate {}", number, excerpt(words.back()));
+        }
         for (std::size_t i = 0; i < programs.size(); ++i) {
             if (line.find(programs[i]) == std::string_view::npos) {
                 continue;

@@ -6,10 +6,30 @@
 #include "core/model/edit.h"
 #include "core/model/ports.h"
 
+#include <set>
+
 namespace railyard {
 namespace {
 
-void fillSpeeds(Survey& survey, const ImportOptions& options) {
+/// Of any port that its type ships with; none if it has no type.
+std::optional<Bandwidth> fastestPortOf(const Survey::Node& node, const Catalog& catalog) {
+    if (node.type.empty()) {
+        return std::nullopt;
+    }
+    const Part& part = *within(excerpt(node.name), [&] { return &catalog.part(node.type, node.kind); });
+    if (part.kind != PartKind::Server) {
+        return part.ports().fastestPort();
+    }
+    std::optional<Bandwidth> fastest;
+    for (const NicSlot& slot : part.server().slots) {
+        if (!slot.nic.empty()) {
+            fastest = std::max(fastest.value_or(Bandwidth()), catalog.part(slot.nic, PartKind::Nic).nic().speed);
+        }
+    }
+    return fastest;
+}
+
+void fillSpeeds(Survey& survey, const ImportOptions& options, const Catalog& catalog) {
     std::map<Bandwidth, int> seen;
     for (const Survey::Cable& cable : survey.cables) {
         if (cable.speed) {
@@ -17,15 +37,35 @@ void fillSpeeds(Survey& survey, const ImportOptions& options) {
         }
     }
     const auto commonest = std::ranges::max_element(seen, {}, [](const auto& entry) { return entry.second; });
-    const Bandwidth assumed = options.speed.value_or(seen.empty() ? Bandwidth::fromGbps(400) : commonest->first);
-    int missing = 0;
+    const Bandwidth usual = seen.empty() ? Bandwidth::fromGbps(400) : commonest->first;
+    std::vector<std::optional<Bandwidth>> fastest(survey.nodes.size());
+    std::ranges::transform(survey.nodes, fastest.begin(),
+                           [&](const Survey::Node& node) { return fastestPortOf(node, catalog); });
+    std::map<Bandwidth, int> assumed;
+    std::set<std::string> outrun;
     for (Survey::Cable& cable : survey.cables) {
-        missing += cable.speed ? 0 : 1;
-        cable.speed = cable.speed.value_or(assumed);
+        cable.speed = cable.speed ? cable.speed : options.speed;
+        if (!cable.speed) {
+            cable.speed = std::min(
+                {usual, fastest[cable.ends[0].node].value_or(usual), fastest[cable.ends[1].node].value_or(usual)});
+            ++assumed[*cable.speed];
+        }
+        for (const Survey::End& end : cable.ends) {
+            // A server is given a faster NIC.
+            if (survey.nodes[end.node].kind != PartKind::Server && fastest[end.node] &&
+                *fastest[end.node] < *cable.speed) {
+                outrun.insert(survey.nodes[end.node].name);
+            }
+        }
     }
-    if (missing > 0 && !options.speed) {
-        survey.notes.push_back(fmt::format("{} no speed; {} is assumed.", counted(missing, "link has", "links have"),
-                                           formatBandwidth(assumed)));
+    for (const auto& [speed, links] : assumed) {
+        survey.notes.push_back(fmt::format("{} no speed; {} is assumed.", counted(links, "link has", "links have"),
+                                           formatBandwidth(speed)));
+    }
+    if (!outrun.empty()) {
+        survey.notes.push_back(
+            fmt::format("Links are kept at the speeds given, though the type of {} has no port so fast.",
+                        listed(std::vector(outrun.begin(), outrun.end()))));
     }
 }
 
@@ -179,7 +219,7 @@ Imported assembleDesign(Survey survey, const ImportOptions& options, const Catal
     if (survey.cables.empty()) {
         fail("the file describes no links");
     }
-    fillSpeeds(survey, options);
+    fillSpeeds(survey, options, catalog);
     return Assembler(survey, options, catalog).build();
 }
 

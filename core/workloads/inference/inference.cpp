@@ -14,8 +14,15 @@ void prolong(std::vector<Request>& requests, Duration length) {
     constexpr double mostRequests = 300'000;
     const std::size_t count = requests.size();
     const Duration period = requests.back().arrival * (static_cast<double>(count) / static_cast<double>(count - 1));
+    double tokens = 1;
+    double blocks = 1;
+    for (const Request& request : requests) {
+        tokens += request.outputTokens;
+        blocks += static_cast<double>(request.blocks.size());
+    }
     const auto repeats =
-        static_cast<std::size_t>(std::min(std::ceil(length / period), mostRequests / static_cast<double>(count)));
+        static_cast<std::size_t>(std::min({std::ceil(length / period), mostRequests / static_cast<double>(count),
+                                           limits::outputTokens / tokens, limits::promptBlocks / blocks}));
     for (std::size_t index = count; index < repeats * count; ++index) {
         Request next = requests[index - count];
         next.arrival += period;

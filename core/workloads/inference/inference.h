@@ -78,7 +78,7 @@ struct InferenceRun {
     Bytes kvBytes;                                      ///< That crossed from prefill to decode.
     std::array<Duration, waits.names.size()> meanWaits; ///< They add up to the mean time to first token.
     std::vector<SeriesPoint> replicasInUse;             ///< From each time on.
-    std::optional<Duration> faultsAt;
+
     std::optional<FollowedRequest> followed; ///< Of those answered, the nearest to the middle of the run.
     int tensorParallel = 1;
     Duration duration;

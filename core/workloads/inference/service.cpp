@@ -27,7 +27,8 @@ Service::Service(const Fabric& fabric, const InferenceOptions& options, const st
       // Their own streams of numbers, apart from that of the arrivals.
       gateways_{
           Gateway(options.policy, static_cast<int>(placed_.size()), constants_.metricsInterval, ~options.run.seed),
-          Gateway(options.policy, options.prefillReplicas, constants_.metricsInterval, ~options.run.seed - 1)},
+          Gateway(options.policy, std::clamp(options.prefillReplicas, 0, static_cast<int>(placed_.size())),
+                  constants_.metricsInterval, ~options.run.seed - 1)},
       progress_(options.requests.size()) {
     const int count = static_cast<int>(placed_.size());
     checkRange("the number of prefill replicas", options.prefillReplicas, 0, count - 1);
@@ -184,8 +185,10 @@ void Service::awaitEnd(int replica) {
                              streamBack(replica, std::move(tokens));
                          } else {
                              for (const int index : tokens.lastOf) {
-                                 progress_[index].prefill == replica ? pull(index)
-                                                                     : instances_[replica].replica.release(index);
+                                 // A request that was retried may have been prefilled twice.
+                                 const bool isAwaited =
+                                     progress_[index].prefill == replica && !progress_[index].isPulling;
+                                 isAwaited ? pull(index) : instances_[replica].replica.release(index);
                              }
                          }
                          iterate(replica);

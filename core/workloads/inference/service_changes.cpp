@@ -54,7 +54,7 @@ void Service::strike() {
         ++instances_[replica].timer;
         publish(replica);
     }
-    run_.faultsAt = now();
+
     simulator_.after(secondsToNotice, [this, failed] { retryOn(failed); });
 }
 

@@ -49,6 +49,7 @@ void ServingRoutes::enter(const Fabric& fabric) {
 
 RouteId ServingRoutes::addRoute(FlowSet set) {
     const RouteId route = simulator_.addRoute(set.flows.front().usages);
+    nextRoute_ = route + 1;
     for (Stream& stream : set.streams) {
         stream.route = route;
         if (options_.run.record && std::ssize(streams_) < 2 * mostStreams) {
@@ -118,6 +119,7 @@ std::vector<int> ServingRoutes::moveTo(const Fabric& broken) {
     for (ResourceId resource = 0; resource < std::ssize(capacities); ++resource) {
         simulator_.setCapacity(resource, capacities[resource]);
     }
+    stages_.push_back({nextRoute_, capacities});
     std::set<NodeIndex> lost;
     for (auto& [server, connection] : connections_) {
         try {
@@ -148,7 +150,9 @@ std::vector<int> ServingRoutes::moveTo(const Fabric& broken) {
 }
 
 Recording ServingRoutes::finish(const Fabric& fabric, Duration duration) {
-    return {.trace = simulator_.takeTrace(),
+    Trace trace = simulator_.takeTrace();
+    trace.stages = std::move(stages_);
+    return {.trace = std::move(trace),
             .duration = duration,
             .streams = std::move(streams_),
             .resources = carrier_ ? std::make_shared<const Resources>(fabric, options_.run) : nullptr};

@@ -58,6 +58,8 @@ private:
     std::map<std::pair<int, int>, std::optional<RouteId>> transfers_;
     int hops_ = 0; ///< Of the last route through the front end.
     std::optional<RouteId> background_;
+    RouteId nextRoute_ = 0;
+    std::vector<Trace::Stage> stages_; ///< Of the routes made after a fault.
     std::vector<Stream> streams_;
     std::vector<std::string> notes_;
 };

@@ -117,10 +117,12 @@ void addNotes(TrainingRun& run, const Fabric& fabric, const Team& team, const Tr
                                         options.pipeline > 1 ? "; the other stages wait for it in the bubble" : ""));
     }
     if (run.memoryUsed() > run.memoryOfAGpu) {
-        run.notes.push_back(
-            fmt::format("This seems not to fit in memory. It needs about {} GB a GPU, and the {} has {}.",
-                        formatNumber(run.memoryUsed().count() / 1e9),
-                        fabric.nodes[team.servers.front()].part->server().gpu.name, formatBytes(run.memoryOfAGpu)));
+        const auto gpuOf = [&](NodeIndex server) -> const GpuSpec& { return fabric.nodes[server].part->server().gpu; };
+        const NodeIndex smallest =
+            std::ranges::min(team.servers, {}, [&](NodeIndex server) { return gpuOf(server).memory; });
+        run.notes.push_back(fmt::format(
+            "This seems not to fit in memory. It needs about {} GB a GPU, and the {} has {}.",
+            formatNumber(run.memoryUsed().count() / 1e9), gpuOf(smallest).name, formatBytes(run.memoryOfAGpu)));
     }
 }
 

@@ -167,6 +167,18 @@ private Q_SLOTS:
         stop.request_stop();
         QVERIFY_THROWS_EXCEPTION(Cancelled, bisect(fabric, fabric.gpuNetwork(), stop.get_token()));
     }
+
+    void aLongChainIsAsNarrowAsOneLink() {
+        // Its paths are long enough for a product of capacities to overflow.
+        std::vector<std::string> links;
+        for (int server = 1; server < 1000; ++server) {
+            links.push_back(fmt::format("h{} h{} 400", server, server + 1));
+        }
+        const Fabric fabric = compileFabric(graphDesign(links));
+        const Bisection cut = *bisect(fabric, fabric.gpuNetwork());
+        QCOMPARE(cut.lower.gbps(), 400.0);
+        QCOMPARE(cut.upper.gbps(), 400.0);
+    }
 };
 
 QTEST_GUILESS_MAIN(BisectionTest)

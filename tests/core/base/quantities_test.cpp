@@ -16,6 +16,17 @@ private Q_SLOTS:
 
     void aByteRateIsNotTakenForABitRate() { VERIFY_REFUSED(parseBandwidth("50 GB/s"), "400G"); }
 
+    void aCapitalBMeansBytes() {
+        for (const char* text : {"900", "900 GB/s", "900 GB", "900GB/S", "0.9 TB/s", "7200 Gb/s", "7200gbps"}) {
+            VERIFY_NEAR(parseByteRate(text).gbps(), 7200.0, 1e-12);
+        }
+    }
+
+    void onlyTheWholeIsAHundredPercent() {
+        QCOMPARE(formatPercent(0.99996), "99.99%");
+        QCOMPARE(formatPercent(1), "100%");
+    }
+
     void sizesTellDecimalFromBinary() {
         QCOMPARE(parseBytes("1GiB").count(), 1073741824.0);
         QCOMPARE(parseBytes("500 MB").count(), 5e8);

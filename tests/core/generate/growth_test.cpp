@@ -158,6 +158,14 @@ private Q_SLOTS:
         VERIFY_REFUSED(grow(graphDesign({"h1 a", "h2 b", "h3 c", "h4 d", "h5 e", "a b", "b c", "c d", "d e"}), 6),
                        "too far from");
     }
+
+    void namesWithCapitalsGoOnToo() {
+        Draft draft(railDesign(2), builtInCatalog());
+        renameDevice(draft, idOf(draft.design(), "gpu01"), "DGX-01");
+        renameDevice(draft, idOf(draft.design(), "gpu02"), "DGX-02");
+        const Growth growth = growTo(draft, 3);
+        QCOMPARE(draft.design().device(growth.servers.front()).name, "DGX-03");
+    }
 };
 
 QTEST_GUILESS_MAIN(GrowthTest)

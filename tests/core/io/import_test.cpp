@@ -4,6 +4,7 @@
 #include "core/io/files.h"
 #include "core/io/import/import.h"
 #include "core/model/device_edits.h"
+#include "core/model/server_edits.h"
 #include "tests/support/fabrics.h"
 
 #include <sstream>
@@ -168,6 +169,35 @@ private Q_SLOTS:
         VERIFY_REFUSED(read(start + "b,1,server"), "Z-Node is empty");
         VERIFY_REFUSED(read(start + "\"b,1,server,sw,2,400"), "never closed");
         VERIFY_REFUSED(read("A-Node,A-Port,Z-Node\na,1,b"), "Z-Port");
+    }
+
+    void anAssumedSpeedIsOneThatTheTypesCanRun() {
+        const QString header = "A-Node,A-Port,A-Type,Z-Node,Z-Port,Z-Type,Gbps\n";
+        const Imported assumed = read(header + "gpu01,nic0,dgx-a100,leaf01,1,qm8700,\n");
+        QCOMPARE((*assumed.design.links().begin()).speed.gbps(), 200.0);
+        VERIFY_CONTAINS(notesOf(assumed), "200 Gb/s is assumed");
+        VERIFY_CONTAINS(notesOf(read(header + "gpu01,nic0,dgx-h100,leaf01,1,qm8700,400\n")),
+                        "leaf01 has no port so fast");
+    }
+
+    void aServerChangedInsideComesBackAsItsType() {
+        Draft draft(railDesign(2), builtInCatalog());
+        changeInside(draft, std::array{idOf(draft.design(), "gpu01")}, [](ServerSpec& spec) { spec.cpus = 1; });
+        const Design back = read(cablesOf(draft.design())).design;
+        QCOMPARE(back.partOf(idOf(back, "gpu01")).id, "dgx-h100");
+    }
+
+    void whatMayBeACommentOrALinkIsNeverTakenInSilence() {
+        const QString rows = "gpu01,nic0,leaf01,1\ngpu02,nic0,leaf01,2\n";
+        const QString list = "A-Node,A-Port,Z-Node,Z-Port\n" + rows;
+        QCOMPARE(read(list + "# spare, see the ticket\n# gpu07,nic0,leaf01,7\n").design.links().size(), 2);
+        VERIFY_CONTAINS(notesOf(read(list + "#gpu07,nic0,leaf01,7\n")), "'#gpu07' is taken for a device");
+        ImportOptions options;
+        options.columns = {{"A-Node", "1"}, {"A-Port", "2"}, {"Z-Node", "3"}, {"Z-Port", "4"}};
+        VERIFY_CONTAINS(notesOf(read(rows, options)), "'gpu01, nic0, leaf01, 1' is taken for the header");
+        options.columns = {{"A-Node", "主机"}, {"A-Port", "网卡"}, {"Z-Node", "交换机"}, {"Z-Port", "端口"}};
+        const Design mapped = read("端口,交换机,网卡,主机\n1,leaf01,nic0,gpu01\n", options).design;
+        QCOMPARE((*mapped.links().begin()).a.port, "nic0");
     }
 };
 

@@ -1,8 +1,11 @@
+#include "core/catalog/model_json.h"
 #include "core/io/import/model_config.h"
 #include "tests/support/fabrics.h"
 
 #include <QTemporaryDir>
 #include <QTest>
+
+#include <nlohmann/json.hpp>
 
 #include <fstream>
 #include <tuple>
@@ -42,6 +45,15 @@ private Q_SLOTS:
                        "config.json: this is not the configuration of a transformer: it lacks 'num_hidden_layers'");
         VERIFY_REFUSED(read(R"({"n_layer": -3})"), "n_layer");
         VERIFY_REFUSED(loadModel("llama-3.1-7b"), "llama-3.1-70b");
+    }
+
+    void interleavedExpertsGiveLlamaFoursPublishedSize() {
+        // Maverick, which Meta gives as 400 billion parameters.
+        const LanguageModel model = modelFromJson(Json::parse(R"({"num_hidden_layers": 48, "hidden_size": 5120,
+            "num_attention_heads": 40, "num_key_value_heads": 8, "vocab_size": 202048, "intermediate_size": 8192,
+            "intermediate_size_mlp": 16384, "num_local_experts": 128, "num_experts_per_tok": 1,
+            "interleave_moe_layer_step": 2})"));
+        VERIFY_NEAR(model.parameters(), 400e9, 0.005);
     }
 };
 

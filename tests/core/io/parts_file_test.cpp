@@ -84,6 +84,24 @@ private Q_SLOTS:
         std::get<SwitchSpec>(small.spec).cages = 4;
         VERIFY_REFUSED(redefinePart(draft, small), "spine01 has 16 links");
     }
+
+    void renamingAPartLeavesPortsAndFittedNicsAlone() {
+        Draft draft(railDesign(2, 2), builtInCatalog());
+        // A gap among the switch's ports, a NIC and a speed that are not the usual ones.
+        draft.remove(draft.design().linksOf(idOf(draft.design(), "leaf01")).front());
+        fitNic(draft, idOf(draft.design(), "gpu02"), *builtInCatalog().findPart("cx6"), 1);
+        Link slow = draft.design().link(draft.design().linksOf(idOf(draft.design(), "gpu02")).back());
+        slow.speed = Bandwidth::fromGbps(100);
+        draft.replace(slow);
+        const Design before = draft.design();
+        for (auto [id, part] : before.parts()) {
+            part.name += " of ours";
+            redefinePart(draft, part);
+        }
+        QVERIFY(draft.design().links() == before.links());
+        QVERIFY(draft.design().devices() == before.devices());
+        VERIFY_CONTAINS(draft.design().parts().at("qm9700").name.c_str(), "of ours");
+    }
 };
 
 QTEST_GUILESS_MAIN(PartsFileTest)

@@ -36,6 +36,7 @@ private Q_SLOTS:
         QCOMPARE(log.rows[0].time.microseconds(), 80.0);
         QCOMPARE(log.rows[1].time.microseconds(), 100.0);
         VERIFY_REFUSED(readNcclLog("Segmentation fault\n"), "no row of results");
+        VERIFY_REFUSED(readNcclLog("# Collective test starting: sendrecv_perf\n"), "does not simulate sendrecv_perf");
     }
 
     void aClusterAtHalfItsRateIsCalledSlow() {

@@ -178,6 +178,26 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run.flows.bottleneck.words.c_str(), "to gpu01 nic0");
         VERIFY_REFUSED(simulateTraffic(fabric, {{0, 32, 1}}, {}), "no GPU of rank 32");
     }
+
+    void aBackgroundRingLoadsEveryLinkBesideSharpsTrees() {
+        const Design design = railDesign(16, 8);
+        const CollectiveRun run =
+            ran(design, {.algorithm = Algorithm::Sharp, .run = {.record = true, .background = Background::AllReduce}});
+        std::vector<float> loads = run.recording->trace.loadBetween(0, run.recording->duration.seconds());
+        loads.resize(2 * design.links().size());
+        QVERIFY(std::ranges::min(loads) > 0);
+    }
+
+    void trafficLeavesOutASpareServerAndRelaysOnlyWithGpuDirect() {
+        Draft draft(generate("rail-only", {.servers = 2}), builtInCatalog());
+        const DeviceId last =
+            draft.add(Device{.name = "spare", .part = draft.design().partOf(idOf(draft.design(), "gpu01")).id});
+        const Fabric fabric = compileFabric(draft.design());
+        QCOMPARE(fabric.nodes[fabric.indexOf(last)].gpus(), 8);
+        const std::vector<Message> messages = patternOf(TrafficPattern::Permutation, fabric, gibibyte, 1);
+        QCOMPARE(messages.size(), 16U);
+        VERIFY_REFUSED(simulateTraffic(fabric, messages, {.gpuDirect = false}), "needs GPUDirect");
+    }
 };
 
 QTEST_GUILESS_MAIN(MechanismsTest)

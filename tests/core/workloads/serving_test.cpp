@@ -222,6 +222,32 @@ private Q_SLOTS:
         }
         QVERIFY(preemptions > 0);
     }
+
+    void aCountOfPrefillReplicasIsCheckedBeforeItIsUsed() {
+        InferenceOptions options = serving({.count = 4, .inputTokens = 100, .outputTokens = 2, .perSecond = 1}, 2);
+        for (const int count : {-1, 2'000'000'000}) {
+            options.prefillReplicas = count;
+            VERIFY_REFUSED(serve(options), "prefill replicas");
+        }
+    }
+
+    void aLinkSlowedInMidRunPlaysBackAgainstItsNewSpeed() {
+        // The same bytes fill a link ten times as much at a tenth of its speed.
+        const auto lateLoad = [](double health) {
+            Design design = sample("inference").build();
+            const DeviceId server = idOf(design, "gpu02");
+            const LinkId link = design.linksOf(server).back();
+            setHealthByName(design, "gpu02:" + design.link(link).endAt(server).port, health);
+            InferenceOptions options =
+                serving({.count = 600, .inputTokens = 1000, .outputTokens = 20, .perSecond = 50}, 32);
+            options.run = {.record = true, .faultsAt = 0.3};
+            const InferenceRun run = serve(options, design);
+            const Fabric fabric = compileFabric(design);
+            const auto arc = 2 * (std::ranges::find(fabric.links, link, &FabricLink::id) - fabric.links.begin());
+            return run.recording->trace.loadBetween(run.duration.seconds() / 2, run.duration.seconds())[arc];
+        };
+        VERIFY_NEAR(lateLoad(0.05) / lateLoad(0.5), 10.0, 0.05);
+    }
 };
 
 QTEST_APPLESS_MAIN(ServingTest)

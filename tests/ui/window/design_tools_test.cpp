@@ -233,6 +233,23 @@ private Q_SLOTS:
         VERIFY_REFUSED(own.put({part}), "left as it is");
         QCOMPARE(std::filesystem::file_size(path.toStdString()), 11U);
     }
+
+    void twoWindowsKeepEachOthersParts() {
+        WindowDriver user;
+        const QString path = user.filePath("both.json");
+        OwnParts one(user.window().document(), path);
+        OwnParts other(user.window().document(), path);
+        Part part = *builtInCatalog().findPart("cx7");
+        part.id = "first";
+        one.put({part});
+        part.id = "second";
+        other.put({part});
+        one.remove("first");
+        OwnParts later(user.window().document(), path);
+        later.load();
+        QVERIFY(later.contains("second") && !later.contains("first"));
+        QVERIFY(other.contains("first"));
+    }
 };
 
 QTEST_MAIN(DesignToolsTest)

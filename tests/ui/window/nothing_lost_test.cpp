@@ -10,12 +10,15 @@
 #include <QDir>
 #include <QFile>
 #include <QLabel>
+#include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSettings>
 #include <QTest>
 #include <QThread>
+#include <QTimer>
 #include <QToolButton>
 
 #include <cstdio>
@@ -155,6 +158,52 @@ private Q_SLOTS:
         *mayEnd = true;
         bar.findChild<QToolButton*>()->click();
         QTRY_COMPARE_WITH_TIMEOUT(result, 7, 120'000);
+    }
+
+    void savingOnTheWayToReopeningAFileKeepsTheEdits() {
+        WindowDriver user;
+        user.show(railDesign(2));
+        const QString file = user.filePath("a.railyard");
+        QVERIFY(user.window().files().saveTo(file));
+        user.click(user.pointOf("gpu02"));
+        user.trigger("Delete");
+        QTimer answering;
+        connect(&answering, &QTimer::timeout, [] {
+            if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                box->button(QMessageBox::Save)->click();
+            }
+        });
+        answering.start(5);
+        user.window().files().open(file);
+        user.settle();
+        QVERIFY(user.design().findDevice("gpu02") == nullptr);
+        QVERIFY(loadDesign(toPath(file)) == user.design());
+    }
+
+    void aSecondExportDoesNotCancelTheFirst() {
+        WindowDriver user;
+        user.show(railDesign(2));
+        user.window().files().exportTo(exportFormat("bom"), user.filePath("first.csv"));
+        user.window().files().exportTo(exportFormat("bom"), user.filePath("second.csv"));
+        VERIFY_CONTAINS(user.banner(), "still running");
+        user.settle();
+        QVERIFY(QFile::exists(user.filePath("first.csv")) && !QFile::exists(user.filePath("second.csv")));
+    }
+
+    void aRefusedNameStaysInItsField() {
+        WindowDriver user;
+        user.show(railDesign(2));
+        user.click(user.pointOf("gpu02"));
+        user.window().canvas().editWords();
+        user.settle();
+        auto& field = user.find<QPlainTextEdit>("Words");
+        field.setPlainText("gpu01");
+        QTest::keyClick(&field, Qt::Key_Return);
+        QVERIFY(field.isVisible());
+        QTest::keyClick(&field, Qt::Key_End);
+        QTest::keyClicks(&field, "b");
+        QTest::keyClick(&field, Qt::Key_Return);
+        QVERIFY(user.design().findDevice("gpu01b") != nullptr);
     }
 };
 

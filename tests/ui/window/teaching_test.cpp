@@ -132,6 +132,19 @@ private Q_SLOTS:
         user.window().findChild<LessonList*>()->openFile(file.fileName());
         QTRY_VERIFY_WITH_TIMEOUT(user.textOf("About the lessons").contains("'steps' is missing"), 60'000);
     }
+
+    void aDesignOfTheUsersOwnInTheLessonsWindowIsWorthSaving() {
+        WindowDriver user;
+        user.openLesson(lessonNamed("rails"));
+        user.click(user.pointOf("spine01"));
+        user.trigger("Delete");
+        QVERIFY(!user.window().files().hasUnsavedWork());
+        user.window().files().openSample("two-units");
+        user.settle();
+        user.click(user.pointOf("spine01"));
+        user.trigger("Delete");
+        QVERIFY(user.window().files().hasUnsavedWork());
+    }
 };
 
 QTEST_MAIN(TeachingTest)
