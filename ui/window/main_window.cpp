@@ -188,7 +188,10 @@ void MainWindow::showEditor(bool shown) {
 bool MainWindow::isSettled() const {
     const auto* failures = findChild<FailureDialog*>();
     const auto* growth = findChild<GrowDialog*>();
-    return !files_.isBusy() && canvas_->isCurrent() && !scenario_->job().isRunning() && !compare_->job().isRunning() &&
+    // While it plays, the next picture is always on its way.
+    const bool isDrawn =
+        playback_.isPlaying() ? canvas_->scene().isDrawn() && !document_.isChecking() : canvas_->isCurrent();
+    return !files_.isBusy() && isDrawn && !scenario_->job().isRunning() && !compare_->job().isRunning() &&
            !outline_->isRunning() && !path_->isRunning() && !steps_->job().isRunning() && !lesson_->isBusy() &&
            !start_->isDrawing() && (failures == nullptr || !failures->isRunning()) &&
            (growth == nullptr || !growth->isRunning());

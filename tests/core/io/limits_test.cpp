@@ -1,5 +1,6 @@
 // The limits that docs/files.md states, from just inside and just outside.
 #include "core/base/json_fields.h"
+#include "core/generate/chosen_parts.h"
 #include "core/io/design_file.h"
 #include "core/io/files.h"
 #include "core/io/import/import.h"
@@ -83,7 +84,7 @@ private Q_SLOTS:
 
     void tooManyServersOrPortsAreRefused() {
         VERIFY_REFUSED(railDesign(500'001), "from 1 to 500,000");
-        VERIFY_REFUSED(railDesign(500'000), "4,000,000");
+        VERIFY_REFUSED(checkSize(1, 4'000'001), "4,000,000 links");
         VERIFY_REFUSED(importText("A-Node,A-Port,A-Type,Z-Node,Z-Port\n" + repeated(4097, "h,p{0},server,s{0},1", "\n"),
                                   {}, builtInCatalog()),
                        "more than 4096 ports");

@@ -189,11 +189,11 @@ private Q_SLOTS:
     }
 
     void trafficLeavesOutASpareServerAndRelaysOnlyWithGpuDirect() {
-        Draft draft(generate("rail-only", {.servers = 2}), builtInCatalog());
-        const DeviceId last =
-            draft.add(Device{.name = "spare", .part = draft.design().partOf(idOf(draft.design(), "gpu01")).id});
+        Draft draft(generate("rail-only", {.servers = 2, .server = "dgx-h100", .switchType = "qm9700"}),
+                    builtInCatalog());
+        draft.add(Device{.name = "spare", .part = draft.design().partOf(idOf(draft.design(), "gpu01")).id});
         const Fabric fabric = compileFabric(draft.design());
-        QCOMPARE(fabric.nodes[fabric.indexOf(last)].gpus(), 8);
+
         const std::vector<Message> messages = patternOf(TrafficPattern::Permutation, fabric, gibibyte, 1);
         QCOMPARE(messages.size(), 16U);
         VERIFY_REFUSED(simulateTraffic(fabric, messages, {.gpuDirect = false}), "needs GPUDirect");

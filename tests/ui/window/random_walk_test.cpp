@@ -5,11 +5,13 @@
 #include "tests/support/window_driver.h"
 #include "ui/panels/scenario_panel.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QDialog>
 #include <QDir>
 #include <QMenu>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QTabBar>
 #include <QTest>
 #include <QTimer>
@@ -144,6 +146,13 @@ private Q_SLOTS:
     }
 
     void closingAmidJobsLeavesWholeFilesOrNone() {
+        QTimer answering;
+        connect(&answering, &QTimer::timeout, [] {
+            if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                box->button(QMessageBox::Discard)->click();
+            }
+        });
+        answering.start(5);
         WindowDriver user;
         const QString saved = user.filePath("walked.railyard");
         Random random(1);
