@@ -30,7 +30,7 @@ void sink(std::vector<std::pair<double, ResourceId>>& heap, std::size_t place) {
 } // namespace
 
 ResourceId MaxMinSolver::addResource(double capacity) {
-    resources_.push_back({.left = capacity, .capacity = capacity});
+    resources_.push_back({.left = capacity, .capacity = capacity, .firstUser = static_cast<int>(users_.size())});
     return static_cast<ResourceId>(resources_.size()) - 1;
 }
 
@@ -64,12 +64,15 @@ void MaxMinSolver::indexUsers() {
     for (const Use& use : uses_) {
         ++resources_[use.resource].users;
     }
+    // Where routes come in mid-run, spare room keeps this from running again for each.
+    const bool isGrowing = !users_.empty();
     int first = 0;
     for (Resource& resource : resources_) {
         resource.firstUser = first;
-        first += std::exchange(resource.users, 0);
+        const int needed = std::exchange(resource.users, 0);
+        first += isGrowing ? 2 * needed + 2 : needed;
     }
-    users_.resize(uses_.size());
+    users_.resize(first);
     for (const RouteId id : std::exchange(active_, {})) {
         enrol(id);
     }
@@ -80,7 +83,13 @@ void MaxMinSolver::enrol(RouteId id) {
     route.place = static_cast<int>(active_.size());
     active_.push_back(id);
     for (int index = route.firstUse; index < route.lastUse; ++index) {
-        Resource& resource = resources_[uses_[index].resource];
+        const ResourceId own = uses_[index].resource;
+        Resource& resource = resources_[own];
+        if (resource.firstUser + resource.users ==
+            (own + 1 < std::ssize(resources_) ? resources_[own + 1].firstUser : std::ssize(users_))) {
+            indexUsers();
+            return;
+        }
         uses_[index].place = resource.firstUser + resource.users++;
         users_[uses_[index].place] = {id, index};
     }
@@ -277,9 +286,6 @@ void MaxMinSolver::chooseFrom(double rate) {
 }
 
 std::span<const RouteId> MaxMinSolver::solve() {
-    if (users_.size() != uses_.size()) {
-        indexUsers();
-    }
     ++solves_;
     chosen_.clear();
     touched_.clear();
