@@ -85,7 +85,7 @@ Json toJson(const Fabric& fabric, const Analysis& analysis) {
 }
 
 void printWorking(const Figure& figure) {
-    fmt::print("\n  How {} is found\n", lowercased(figure.title));
+    fmt::print("\n  How {} is found\n", lowercased(figure.title.substr(0, figure.title.find(','))));
     for (const WorkingStep& step : figure.working) {
         fmt::print("    {}\n", step.heading);
         for (const std::string_view line : splitLines(step.text)) {

@@ -235,7 +235,7 @@ std::string formatRatio(double downOverUp) {
 std::string formatPercent(double share) {
     // A share just short of the whole must not read as 100%.
     return formatNumber((share < 1 - 1e-9 ? std::min(share, 0.9999) : share) * 100,
-                        share > 0.99 || share < 0.01 ? 2 : 0) +
+                        std::abs(share - 1) < 0.01 || share < 0.01 ? 2 : 0) +
            "%";
 }
 

@@ -129,7 +129,7 @@ void Canvas::sceneChanged() {
     const bool countChanged =
         std::exchange(devicesShown_, scene_.diagram().nodes.size()) != scene_.diagram().nodes.size();
     const QRectF shown =
-        view_.toPixels(scene_.bounds()).marginsAdded(countChanged ? QMarginsF(0, 24, 0, 46) : QMarginsF());
+        view_.toPixels(scene_.bounds()).marginsAdded(countChanged ? QMarginsF(0, 44, 0, 46) : QMarginsF());
     const bool justOpened = fitted_.isNull() && document_->undoStack().count() == 0;
     if (following_ && !scene_.bounds().isNull() && (justOpened || !view_.viewport.contains(shown))) {
         // A design that is being drawn only ever shrinks to fit, which keeps room for the next drop.

@@ -1,5 +1,6 @@
 #include "ui/diagram/rack_painter.h"
 
+#include "core/physical/rack_packing.h"
 #include "ui/diagram/node_painter.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -54,13 +55,13 @@ void paintMounted(QPainter& painter, const Fabric& fabric, NodeIndex node, const
     }
 }
 void paintLoad(QPainter& painter, const RackLayout& layout, const Rack& rack, const QRectF& frame) {
-    const bool isOverloaded = layout.isOverloaded(rack);
     QRectF bar(frame.left(), frame.bottom() + 5, frame.width(), 4);
     painter.fillRect(bar, theme().border);
     bar.setWidth(bar.width() * std::min(1.0, rack.load.mostPower / layout.hall.rackPower));
-    painter.fillRect(bar, isOverloaded ? theme().error : theme().good);
+    const bool drawsTooMuch = !fitsInRack({.mostPower = rack.load.mostPower}, layout.hall);
+    painter.fillRect(bar, drawsTooMuch ? theme().error : theme().good);
     painter.setFont(interfaceFont(11));
-    painter.setPen(isOverloaded ? theme().error : theme().text);
+    painter.setPen(drawsTooMuch ? theme().error : theme().text);
     const QRectF line(frame.left(), frame.bottom() + 11, frame.width(), 15);
     painter.drawText(line, Qt::AlignCenter, toQt(formatPower(rack.load.mostPower)));
     painter.setPen(theme().muted);

@@ -247,7 +247,7 @@ private:
         add(Paper::Chapter{tr("Bill of materials")});
         const Figure cost = explainPlan(fabric_, analysis_).front();
         say(toQt(cost.working.front().text) + " " +
-            tr("Prices are in %1, as of %2, and indicative: none is a quote.")
+            tr("Prices are in %1, as of %2. All but those marked as entered are indicative, and no quotes.")
                 .arg(toQt(prices_.currency), toQt(prices_.date)));
         Paper::Table table{tabulateBill(plan_.bill), {2, 3, 4}};
         table.rows.push_back({tr("The network, without servers and racks").toStdString(), "", "", "",

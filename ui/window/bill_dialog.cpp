@@ -34,8 +34,8 @@ BillDialog::BillDialog(Document& document, QWidget* parent)
     setWindowTitle(tr("Bill of materials"));
     total_->setAccessibleName(tr("Total"));
     caption_->setAccessibleName(tr("About the prices"));
-    table_->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::EditKeyPressed |
-                            QAbstractItemView::AnyKeyPressed);
+    table_->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked |
+                            QAbstractItemView::EditKeyPressed | QAbstractItemView::AnyKeyPressed);
     currency_->setAccessibleName(tr("Currency"));
     currency_->setPlaceholderText(tr("Convert: EUR=0.92"));
     currency_->setFixedWidth(160);
@@ -98,7 +98,8 @@ void BillDialog::refresh() {
     const Figure cost = explainPlan(*shown_->fabric, shown_->analysis).front();
     const PriceList& prices = pricesOf(*shown_->fabric->design);
     total_->setText(toQt(cost.title + ": " + cost.value + " · " + cost.caption));
-    caption_->setText(tr("Prices are in %1, as of %2, and indicative: none is a quote. Double-click a unit price to "
+    caption_->setText(tr("Prices are in %1, as of %2. Those that you have not entered are indicative, and no quotes. "
+                         "Double-click a unit price to "
                          "enter your own. Servers and racks are not in the network's cost.")
                           .arg(toQt(prices.currency), toQt(prices.date)));
     setTone(*caption_, "");

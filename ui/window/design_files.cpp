@@ -265,8 +265,13 @@ void DesignFiles::askToExport(const ExportFormat& format, const ExportOptions& o
     }
     const QString chosen =
         askForTarget(tr("Export"), QCoreApplication::translate("Export", format.title), toQt(format.suffix));
+    // A diagram named "a.png" is a PNG, whichever was chosen.
+    const auto named = std::ranges::find_if(exportFormats(), [&](const ExportFormat& other) {
+        return format.kind == ExportFormat::Drawing && other.kind == format.kind &&
+               toQt(other.suffix) == QFileInfo(chosen).suffix().toLower();
+    });
     if (!chosen.isEmpty()) {
-        exportTo(format, chosen, options);
+        exportTo(named == exportFormats().end() ? format : *named, chosen, options);
     }
 }
 

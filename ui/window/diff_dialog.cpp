@@ -9,6 +9,7 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QTableWidget>
 
@@ -28,6 +29,8 @@ DiffDialog::DiffDialog(Document& document, const QString& path, QWidget* parent)
     auto* buttons = new QDialogButtonBox;
     QPushButton* all = buttons->addButton(tr("Show all"), QDialogButtonBox::ActionRole);
     all->setAccessibleName(all->text());
+    QPushButton* assumed = buttons->addButton(tr("What was assumed…"), QDialogButtonBox::ActionRole);
+    assumed->hide();
     buttons->addButton(tr("Close"), QDialogButtonBox::RejectRole);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 20, 20, 16);
@@ -37,6 +40,12 @@ DiffDialog::DiffDialog(Document& document, const QString& path, QWidget* parent)
     }
     resize(940, 290);
     connect(all, &QPushButton::clicked, table_, &QTableWidget::selectAll);
+    connect(assumed, &QPushButton::clicked, this, [this] {
+        QMessageBox box(QMessageBox::NoIcon, tr("Assumed in reading the file"), assumptions_.join("\n\n"),
+                        QMessageBox::Close, this);
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+    });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(table_, &QTableWidget::itemSelectionChanged, this, &DiffDialog::showParts);
     connect(&document, &Document::fabricChanged, this, &DiffDialog::compare);
@@ -50,9 +59,10 @@ DiffDialog::DiffDialog(Document& document, const QString& path, QWidget* parent)
             const Imported imported = loadOrImport(toPath(path), *catalog);
             return std::pair(std::make_shared<const Fabric>(compileFabric(imported.design, stop)), imported.notes);
         },
-        [this](const std::pair<std::shared_ptr<const Fabric>, std::vector<std::string>>& read) {
+        [this, assumed](const std::pair<std::shared_ptr<const Fabric>, std::vector<std::string>>& read) {
             built_ = read.first;
             assumptions_ = toQt(read.second);
+            assumed->setVisible(!assumptions_.isEmpty());
             compare();
         });
 }
@@ -67,7 +77,7 @@ void DiffDialog::compare() {
                        table_->clearSelection();
                        summary_->setText(toQt(diff.summary()));
                        setTone(*summary_, diff.differences.empty() ? "good" : "warning");
-                       QStringList notes = toQt(diff.notes) + assumptions_;
+                       QStringList notes = toQt(diff.notes);
                        if (diff.differences.size() > mostRows) {
                            diff.differences.resize(mostRows);
                            notes.append(

@@ -135,8 +135,9 @@ void MainWindow::arrangePanels() {
     scenario_->setVisible(runs && hasPanel && (hasTimeline || hasControls));
     presenter_->setVisible(runs && !hasPanel && hasTimeline);
     presenter_->showFigures(!isClassroom_);
-    tools_->setVisible(isEditing && !isPresenting_);
     docks_->putAway(!isEditing || isPresenting_);
+    // After the docks, whose saved state has the tool bar in it.
+    tools_->setVisible(isEditing && !isPresenting_);
     if (isClassroom_ && isEditing && !isPresenting_) {
         docks_->showOnly(lessonPanels_.contains(LessonAid::Parts), lessonPanels_.contains(LessonAid::Figures),
                          lessonPanels_.contains(LessonAid::Inspector));

@@ -9,6 +9,8 @@
 namespace railyard {
 namespace {
 
+constexpr std::size_t mostDescribed = 3;
+
 std::string describeExcess(const Fabric& fabric, const RackLayout& layout, const Rack& rack) {
     const std::string name = rackName(rack.spot);
     if (!fitsInRack({.mostPower = rack.load.mostPower}, layout.hall)) {
@@ -19,7 +21,7 @@ std::string describeExcess(const Fabric& fabric, const RackLayout& layout, const
         return fmt::format("{} holds {} kg, and may hold {} kg.", name, formatNumber(rack.load.kilograms),
                            formatNumber(layout.hall.rackKilograms));
     }
-    return fmt::format("In {}, of {}U, there is no room for {}.", name, layout.hall.rackUnits,
+    return fmt::format("In {}, another device or the top of its {}U is in the way of {}.", name, layout.hall.rackUnits,
                        listed(fabric.namesOf(layout.misfitsOf(rack))));
 }
 
@@ -32,8 +34,8 @@ std::vector<Problem> findOverloadedRacks(const Fabric& fabric, const PhysicalPla
         if (!plan.layout.isOverloaded(rack)) {
             continue;
         }
-        if (names.empty()) {
-            problem.consequence = describeExcess(fabric, plan.layout, rack);
+        if (names.size() < mostDescribed) {
+            problem.consequence += (names.empty() ? "" : " ") + describeExcess(fabric, plan.layout, rack);
         }
         names.push_back(rackName(rack.spot));
         problem.devices.insert(problem.devices.end(), rack.devices.begin(), rack.devices.end());

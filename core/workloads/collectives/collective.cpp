@@ -77,9 +77,9 @@ void noteMissingNics(const Fabric& fabric, const std::vector<NodeIndex>& servers
     std::ranges::copy_if(servers, std::back_inserter(lacking),
                          [&](NodeIndex server) { return working(server) < most; });
     if (!lacking.empty() && !fabric.gpuNetwork().structure.grid) {
-        notes.push_back(
-            fmt::format("{} fewer than {} working links ({}). The server with the least sets the pace of all.",
-                        counted(lacking.size(), "server has", "servers have"), most, listed(fabric.namesOf(lacking))));
+        notes.push_back(fmt::format(
+            "{} fewer than {} working links ({}). The server with the least bandwidth sets the pace of all.",
+            counted(lacking.size(), "server has", "servers have"), most, listed(fabric.namesOf(lacking))));
     }
 }
 

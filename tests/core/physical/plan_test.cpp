@@ -162,7 +162,8 @@ private Q_SLOTS:
                     QVERIFY(unit >= 1 && unit <= design.settings.hall.rackUnits &&
                             filled.insert({mount.rack, unit}).second);
                 }
-                QVERIFY((drawn[mount.rack] += chassis.mostPower) <= plan.layout.hall.rackPower);
+                drawn[mount.rack] += chassis.mostPower;
+                QVERIFY(drawn[mount.rack] <= plan.layout.hall.rackPower);
             }
 
             QVERIFY(!finding(design, "overloaded-rack"));

@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QTest>
+#include <QToolBar>
 
 using namespace railyard;
 using namespace railyard::test;
@@ -109,6 +110,7 @@ private Q_SLOTS:
         QVERIFY(user.window().canvas().view().boldness > 1.4);
         user.press("Esc");
         QCOMPARE(docks(), before);
+        QVERIFY(user.window().findChild<QToolBar*>("tools")->isVisible());
         QCOMPARE(user.window().canvas().view().boldness, 1);
     }
 
