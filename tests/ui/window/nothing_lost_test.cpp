@@ -74,6 +74,9 @@ class NothingLostTest : public QObject {
 
 private Q_SLOTS:
     void editsSurviveAKillInMidEdit() {
+        if (qEnvironmentVariableIsSet("TSAN_OPTIONS")) {
+            QSKIP("ThreadSanitizer 16 aborts on the clone that QProcess makes");
+        }
         WindowDriver user;
         const QString file = user.filePath("pod.railyard");
         saveDesign(toPath(file), railDesign(8));
