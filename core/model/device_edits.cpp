@@ -162,12 +162,13 @@ NameSource::NameSource(const Design& design) {
 
 std::string NameSource::next(const std::string& stem, int expected) {
     const std::size_t digits = std::max<std::size_t>(2, std::to_string(expected).size());
+    const std::string lowerStem = lowercased(stem);
     while (true) {
         const int number = ++counters_[stem];
         // "gpu007" stands in the way of "gpu07" too.
         bool free = true;
         for (int width = 1; width <= 7 && free; ++width) {
-            free = !taken_.contains(fmt::format("{}{:0{}}", lowercased(stem), number, width));
+            free = !taken_.contains(fmt::format("{}{:0{}}", lowerStem, number, width));
         }
         if (free) {
             return fmt::format("{}{:0{}}", stem, number, digits);

@@ -116,7 +116,6 @@ const std::vector<OptionSpec>& optionSpecs() {
 bool excludes(std::string_view id, std::string_view other) {
     static const std::map<std::string_view, std::set<std::string_view>> table = {
         {"bytes", {"model"}},
-
         {"concurrency", {"rate", "burst"}},
         {"requests",
          {"input-tokens", "output-tokens", "count", "length-spread", "rate", "burst", "concurrency", "prefixes",

@@ -51,7 +51,6 @@ Report reportOf(const ScenarioInput& input, StorageRun run) {
 } // namespace
 
 Bytes checkpointSizeOf(const Options& options) {
-
     if (!options.has("bytes") && !options.has("model")) {
         fail("a checkpoint needs --model, or its size as --bytes");
     }

@@ -38,13 +38,14 @@ void checkMessages(const Fabric& fabric, const std::vector<Team::Member>& gpus, 
 }
 
 /// Where the GPUs' own NICs do not meet, as on separate rails, NVLink first takes it to the destination's rail.
-const std::vector<Transfer>& transfersOf(Carrier& carrier, const Team::Member& from, const Team::Member& to) {
+const std::vector<Transfer>& transfersOf(Carrier& carrier, const Team::Member& from, const Team::Member& to,
+                                         bool mayRelay) {
     if (const std::vector<Transfer>& own = carrier.transfersBetween(from, to); !own.empty()) {
         return own;
     }
     const Team::Member relay{from.server, to.gpu % carrier.fabric().nodes[from.server].gpus()};
     if (relay.gpu != from.gpu) {
-        if (!carrier.options().pxn || !usesGpuDirect(carrier.fabric(), carrier.options())) {
+        if (!mayRelay) {
             fail("GPU {} of {} cannot reach GPU {} of {} without PXN, which needs GPUDirect", from.gpu,
                  carrier.fabric().nameOf(from.server), to.gpu, carrier.fabric().nameOf(to.server));
         }
@@ -57,6 +58,7 @@ FlowSet flowsOf(Carrier& carrier, const std::vector<Team::Member>& gpus, const s
     FlowSet set{.mayEase = true};
     set.flows.reserve(messages.size());
     const std::size_t stride = 1 + messages.size() / mostStreams;
+    const bool mayRelay = carrier.options().pxn && usesGpuDirect(carrier.fabric(), carrier.options());
     double usages = 0;
     for (const Message* message : messages) {
         const Team::Member& from = gpus[message->source];
@@ -64,7 +66,7 @@ FlowSet flowsOf(Carrier& carrier, const std::vector<Team::Member>& gpus, const s
         if (from.island == to.island) {
             carrier.addInside(from, to, 1, false);
         } else {
-            const std::vector<Transfer>& transfers = transfersOf(carrier, from, to);
+            const std::vector<Transfer>& transfers = transfersOf(carrier, from, to, mayRelay);
             carrier.addAcross(transfers, 1);
             if (carrier.options().record && set.flows.size() % stride == 0) {
                 set.streams.push_back({static_cast<RouteId>(set.flows.size()), StreamKind::Collective, from.server,

@@ -137,7 +137,6 @@ void drawFitted(QPainter& painter, const QRectF& rect, const QStringList& forms,
     }
     const QFontMetricsF metrics(interfaceFont(pixels));
     for (const QString& form : forms) {
-
         const int fitting =
             std::min(pixels, static_cast<int>(pixels * rect.width() / (widthWithEvenDigits(form, metrics) + 1)));
         if (fitting >= leastTextPixels) {

@@ -182,7 +182,7 @@ Survey readCableList(std::string_view text, const Catalog& catalog, const Import
     Reader reader(catalog);
     readCsv(text, columnsAsChosen(text, options), [&](const CsvRow& row) { reader.read(row); });
     Survey survey = reader.finish();
-    if (!hasCsvHeader(text, {columns()[ANode]})) {
+    if (!looksLikeCableList(text)) {
         if (const std::optional<ColumnPreview> preview = previewCableList(text, options);
             preview && !preview->rows.empty()) {
             survey.notes.push_back(fmt::format("The row '{}' is taken for the header, and not for a link.",

@@ -58,6 +58,15 @@ int editUntilKilled(const QString& file, const QString& folder) {
     }
 }
 
+/// Whether the save worked.
+bool saveAndThenDeleteAServer(WindowDriver& user, const QString& file) {
+    user.show(railDesign(2));
+    const bool isSaved = user.window().files().saveTo(file);
+    user.click(user.pointOf("gpu02"));
+    user.trigger("Delete");
+    return isSaved;
+}
+
 QString questionOf(WindowDriver& user) {
     for (const Banner* banner : user.window().findChildren<Banner*>()) {
         if (banner->accessibleName() == "Question") {
@@ -125,11 +134,8 @@ private Q_SLOTS:
 
     void aFailedSaveKeepsTheOldFileAndTheEdits() {
         WindowDriver user;
-        user.show(railDesign(2));
         const QString file = user.filePath("a.railyard");
-        QVERIFY(user.window().files().saveTo(file));
-        user.click(user.pointOf("gpu02"));
-        user.trigger("Delete");
+        QVERIFY(saveAndThenDeleteAServer(user, file));
         QFile::setPermissions(file, QFile::ReadOwner);
         user.press("Ctrl+S");
         VERIFY_CONTAINS(user.banner(), "read-only");
@@ -165,11 +171,8 @@ private Q_SLOTS:
 
     void savingOnTheWayToReopeningAFileKeepsTheEdits() {
         WindowDriver user;
-        user.show(railDesign(2));
         const QString file = user.filePath("a.railyard");
-        QVERIFY(user.window().files().saveTo(file));
-        user.click(user.pointOf("gpu02"));
-        user.trigger("Delete");
+        QVERIFY(saveAndThenDeleteAServer(user, file));
         QTimer answering;
         connect(&answering, &QTimer::timeout, [] {
             if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
