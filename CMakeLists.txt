@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Railyard VERSION 0.1.0 LANGUAGES C CXX)
+project(Railyard VERSION 0.2.0 LANGUAGES C CXX)
 
 option(RAILYARD_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
 option(RAILYARD_BATCHES "Compile the sources of a folder together, which is quicker" ON)

@@ -12,7 +12,9 @@ find_package(Threads REQUIRED)
 find_package(pugixml REQUIRED)
 find_path(MUSTACHE_HEADERS kainjow/mustache.hpp REQUIRED)
 find_package(OpenSSL REQUIRED)
-find_library(HTTP_LIBRARY cpp-httplib REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(HTTP_HEADERS httplib.h REQUIRED)
+find_library(HTTP_LIBRARY cpp-httplib)
 find_library(LIBZIP_LIBRARY zip REQUIRED)
 find_library(METIS_LIBRARY metis REQUIRED)
 find_path(METIS_HEADERS metis.h REQUIRED)
@@ -39,10 +41,15 @@ embed_files(railyard_core lessons ${PROJECT_SOURCE_DIR}/resources/lessons/*.yaml
 embed_files(railyard_core configs ${PROJECT_SOURCE_DIR}/resources/configs/*.mustache)
 embed_files(railyard_core webFiles ${PROJECT_SOURCE_DIR}/resources/web/*)
 target_include_directories(railyard_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(railyard_core SYSTEM PRIVATE ${METIS_HEADERS} ${CSV_HEADERS} ${XLSX_HEADERS} ${ZIP_HEADERS} ${MUSTACHE_HEADERS})
+target_include_directories(railyard_core SYSTEM PRIVATE ${METIS_HEADERS} ${CSV_HEADERS} ${XLSX_HEADERS} ${ZIP_HEADERS} ${MUSTACHE_HEADERS} ${HTTP_HEADERS})
+# cpp-httplib is only a header, but Debian splits a library off it, whose classes have members for Brotli.
+if(HTTP_LIBRARY)
+    target_link_libraries(railyard_core PRIVATE ${HTTP_LIBRARY})
+    target_compile_definitions(railyard_core PRIVATE CPPHTTPLIB_BROTLI_SUPPORT)
+endif()
 # Position-independent code would otherwise inline none of its own functions, which the simulators' loops depend on.
 target_compile_options(railyard_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_link_libraries(railyard_core
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
     PRIVATE Boost::headers ${BOOST_GRAPH_LIBRARY} $<LINK_ONLY:Boost::regex> yaml-cpp ICU::uc ${METIS_LIBRARY} ${CSV_LIBRARY}
-        ${XLSX_LIBRARY} ${ZIP_LIBRARY} ${LIBZIP_LIBRARY} pugixml::pugixml ${HTTP_LIBRARY} OpenSSL::SSL)
+        ${XLSX_LIBRARY} ${ZIP_LIBRARY} ${LIBZIP_LIBRARY} pugixml::pugixml OpenSSL::SSL ZLIB::ZLIB)

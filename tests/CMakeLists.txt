@@ -69,8 +69,8 @@ add_test(NAME contract/accuracy COMMAND railyard-fit)
 add_test(NAME browser/pages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/pages_test.py $<TARGET_FILE:railyard-cli>)
 set_tests_properties(browser/pages PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +:")
 
-# These run what Railyard exports in the real programs, and the commands of the manual. Each skips without its programs, and the first without root.
-foreach(name boot configs manual prometheus)
+# These run what Railyard exports in the real programs, the commands of the manual, and input past the limits. Each skips without its programs, and the first without root.
+foreach(name boot configs limits manual prometheus)
     add_test(NAME programs/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/${name}_test.py $<TARGET_FILE:railyard-cli>)
     set_tests_properties(programs/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +:" ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 endforeach()

@@ -10,7 +10,6 @@
 #include "core/io/parts_file.h"
 #include "core/io/servers/server_layout.h"
 #include "core/scenarios/scenarios.h"
-#include "core/telemetry/observation.h"
 #include "ui/report/run_report.h"
 
 #include <CLI/CLI.hpp>
@@ -52,7 +51,7 @@ void addObserveCommand(CLI::App& app, ExitStatus& status) {
         }
         printNotes(report.notes);
         arguments->json ? printJson(simulateJson(scenario, report)) : printReport(report);
-        status = report.observation->alerts.empty() ? Done : DesignHasErrors;
+        status = report.raisesAlarm ? DesignHasErrors : Done;
     });
 }
 

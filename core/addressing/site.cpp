@@ -25,7 +25,8 @@ OptionTable<Site> declareSite() {
     OptionType<double> asn = option::number("N");
     asn.format = [](double value) { return fmt::format("{:.0f}", value); };
     OptionTable<Site> all;
-    all.add("rails", &Site::rails, pool, "Rails", "The pool of the GPU network's links to servers, in IPv4 or IPv6");
+    all.add("rails", &Site::rails, pool, "Pool of the rails",
+            "The pool of the GPU network's links to servers, in IPv4 or IPv6");
     all.add("rail-parts", &Site::railParts, option::count(), "Most rails",
             "The number of equal parts of that pool, one for each port of a server; by default 8 or as many as are "
             "needed")

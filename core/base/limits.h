@@ -1,11 +1,13 @@
 // Sizes past which input is refused, before memory is spent on it. docs/files.md lists them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace railyard::limits {
 
 constexpr std::uintmax_t fileBytes = 512ULL << 20U;
+constexpr std::ptrdiff_t lines = 20'000'000;
 constexpr int jsonDepth = 16;
 /// The keys of an object, or the objects of a list, that are held at once. The library's time grows with their square.
 constexpr int jsonMembers = 20'000;
@@ -30,6 +32,7 @@ constexpr int notes = 10'000;
 constexpr int noteBytes = 4000;
 constexpr int scenarios = 1000;
 constexpr int prices = 10'000;
+constexpr int quoteRows = 1'048'576; ///< A spreadsheet has no more.
 constexpr double price = 1e12;
 constexpr int rackUnits = 100;
 constexpr int racksPerRow = 10'000;
@@ -51,6 +54,8 @@ constexpr double packetRoutes = 30e6; ///< The switches times the leaves that tr
 constexpr int tenants = 1000;
 constexpr std::size_t readings = 50'000'000;
 constexpr std::size_t counterSeries = 2'000'000;
+constexpr int templateDepth = 16;
+constexpr std::size_t configurationBytes = std::size_t{128} << 20U;
 constexpr int jobs = 2'000'000;
 constexpr int tokensPerRequest = 10'000'000;
 constexpr double promptBlocks = 50e6;

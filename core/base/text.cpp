@@ -84,6 +84,9 @@ std::optional<double> toNumber(std::string_view text) {
 std::vector<std::string_view> splitLines(std::string_view text) {
     std::vector<std::string_view> lines;
     while (!text.empty()) {
+        if (std::ssize(lines) == limits::lines) {
+            fail("a text has at most {}", counted(limits::lines, "line"));
+        }
         const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
         lines.push_back(text.substr(0, end));
         text.remove_prefix(end);

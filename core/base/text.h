@@ -13,7 +13,7 @@ std::string_view trimmed(std::string_view text);
 std::string lowercased(std::string_view text);
 /// The finite number that the whole text spells, if it does.
 std::optional<double> toNumber(std::string_view text);
-/// Splits at LF, CRLF or CR.
+/// Splits at LF, CRLF or CR, and refuses more lines than the limit.
 std::vector<std::string_view> splitLines(std::string_view text);
 /// Orders runs of digits by value: "leaf2" comes before "leaf10".
 bool naturalLess(std::string_view a, std::string_view b);

@@ -85,9 +85,19 @@ Texts usualSwitches(const Catalog& catalog) {
 class Sketcher {
 public:
     explicit Sketcher(const Brief& brief) : brief_(brief), catalog_(*brief.catalog) {
+        const Texts switches = orElse(brief.switches, usualSwitches(catalog_));
+        const Texts planeCounts = orElse(brief.planes, {"", "2", "4"});
+        // By default there are three sizes of unit.
+        double combinations = brief.unitSizes.empty() ? 3 : static_cast<double>(brief.unitSizes.size());
+        for (const Texts& list : {brief.servers, switches, planeCounts, topologies_, ratios_}) {
+            combinations *= static_cast<double>(list.size());
+        }
+        if (combinations > mostSketches) {
+            fail("the explorer takes at most {}; give shorter lists", counted(mostSketches, "design"));
+        }
         for (const std::string& server : brief.servers) {
-            for (const std::string& type : orElse(brief.switches, usualSwitches(catalog_))) {
-                for (const std::string& planes : orElse(brief.planes, {"", "2", "4"})) {
+            for (const std::string& type : switches) {
+                for (const std::string& planes : planeCounts) {
                     addFamily(catalog_.part(server, PartKind::Server), catalog_.part(type, PartKind::Switch), planes);
                 }
             }
@@ -124,12 +134,12 @@ private:
         const std::string family =
             fmt::format(" on {}{}{}", type.name, planes.empty() || planes == "1" ? "" : ", " + planes + " planes",
                         brief_.servers.size() > 1 ? ", for " + server.name : "");
-        for (const std::string& id : orElse(brief_.topologies, {"rail-optimized", "rail-only", "leaf-spine"})) {
+        for (const std::string& id : topologies_) {
             const Topology& shape = topology(id);
             if (!shape.takes("oversubscription") || !shape.takes("planes")) {
                 fail("the explorer sizes rail-optimized, rail-only and leaf-spine fabrics, and not a {}", id);
             }
-            for (const std::string& ratio : orElse(brief_.ratios, {"1", "1.5", "2", "3", "4", "8"})) {
+            for (const std::string& ratio : ratios_) {
                 const double value = within("--oversubscription", [&] { return parseRatio(ratio); });
                 const Sketch base{fmt::format("{}{} --oversubscription {}", id, parts, value),
                                   fmt::format("{} {}{}", shape.title, formatRatio(value), family), server.id,
@@ -183,14 +193,13 @@ private:
                 400.0 * std::reduce(plan.linksByTier.begin(), plan.linksByTier.end());
             sketches.push_back(std::move(sketch));
         }
-        if (std::ssize(seen_) > mostSketches) {
-            fail("the explorer takes at most {}; give shorter lists", counted(mostSketches, "design"));
-        }
         return plan.serversPerLeaf;
     }
 
     const Brief& brief_;
     const Catalog& catalog_;
+    Texts topologies_ = orElse(brief_.topologies, {"rail-optimized", "rail-only", "leaf-spine"});
+    Texts ratios_ = orElse(brief_.ratios, {"1", "1.5", "2", "3", "4", "8"});
     std::set<std::tuple<std::string, std::vector<int>, std::vector<int>, int>> seen_;
     std::string refusal_;
 };

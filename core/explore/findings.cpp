@@ -98,6 +98,9 @@ std::string summaryOf(const Exploration& found) {
     }
     std::string words = fmt::format("{} has the lowest cost of {}: {}, with the GPUs and their power counted.",
                                     best->title, workOf(*best), costOfWork(found, *best));
+    if (!found.isComplete()) {
+        return "Among the designs weighed so far, " + words;
+    }
     words += cautionOn(*best);
     const auto cheapest = std::ranges::find_if(found.candidates, &Candidate::isOnFront);
     const auto fastest =
@@ -212,7 +215,7 @@ Plot plotOptions(const Exploration& found) {
               .xTitle = fmt::format("network cost, in millions of {}", found.currency),
               .yTitle = fmt::format("{} ({})", found.timeTitle, isBrief ? "ms" : "s"),
               .series = {{}},
-              .kinds = {"at best", "slower", "tie", "front", "recommended", "yours"}};
+              .kinds = {"not simulated", "slower", "tie", "front", "recommended", "yours"}};
     for (const Candidate* own : plotted) {
         Dot& dot = plot.dots.emplace_back(Dot{{own->networkCost / 1e6, own->seconds * (isBrief ? 1e3 : 1)}});
         for (const auto& [isSo, kind] : {std::pair(own->leftOut == LeftOut::Beaten, Dot::Bound),

@@ -109,6 +109,15 @@ std::string readFile(const fs::path& path) {
     return bytes;
 }
 
+std::string readFileToAmend(const fs::path& path) {
+    std::string bytes = readFile(path);
+    const std::scoped_lock lock(readingLog().mutex);
+    for (SourceFile& file : readingLog().files) {
+        file.isAmended = file.isAmended || file.path == path;
+    }
+    return bytes;
+}
+
 std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder) {
     std::vector<std::filesystem::path> paths;
     std::error_code error;

@@ -12,6 +12,9 @@ namespace railyard {
 /// The file's bytes, within the limit on size.
 std::string readFile(const std::filesystem::path& path);
 
+/// The same, for a file that will be written again with what it holds now, and more.
+std::string readFileToAmend(const std::filesystem::path& path);
+
 /// The regular files of a folder but for hidden ones, in the natural order of their names. Errors begin with its path.
 std::vector<std::filesystem::path> filesIn(const std::filesystem::path& folder);
 
@@ -30,6 +33,7 @@ struct SourceFile {
     std::filesystem::path path;
     std::string stamp;
     bool isDesign = false;
+    bool isAmended = false;
 };
 
 /// A program that does one job calls this first. From then on, `filesRead` has the latest reading of each file.
@@ -39,8 +43,8 @@ std::vector<SourceFile> filesRead();
 /// Writes a temporary file beside `path` and renames it, so a failure leaves the old file as it was. Links are
 /// followed, and permissions, owner and group are kept. Returns the new file's stamp.
 ///
-/// One of the `sources`, or of `filesRead`, is replaced only if both it and the output are designs, and nobody has
-/// changed it since.
+/// One of the `sources`, or of `filesRead`, is replaced only if it was read to be amended or both it and the output are
+/// designs, and only if nobody has changed it since.
 ///
 /// A pipe, a device or a name such as /dev/stdout is written as it is. The path "-" is standard output, and whatever
 /// else the program prints there goes to standard error from then on.

@@ -140,7 +140,7 @@ void checkSources(std::vector<SourceFile> sources, const fs::path& target, bool 
         if (source.stamp.empty() || !isSameFile(source.path, target)) {
             continue;
         }
-        if (!source.isDesign || !writesDesign) {
+        if (!source.isAmended && !(source.isDesign && writesDesign)) {
             fail("is also an input, which this output would destroy; write to another file");
         }
         if (source.stamp != stampOf(target)) {

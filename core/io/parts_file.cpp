@@ -8,9 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
 #include <set>
-#include <sstream>
 
 namespace railyard {
 
@@ -68,14 +66,10 @@ std::vector<Part> loadParts(const std::filesystem::path& path, const Catalog& ca
 }
 
 void addToParts(const std::filesystem::path& path, const Part& part, const Catalog& catalog) {
-    // A file that `readFile` has read may not be written over.
-    std::ostringstream old;
-    if (!stampOf(path).empty()) {
-        old << std::ifstream(path, std::ios::binary).rdbuf();
-    }
-    std::vector<Part> parts = old.view().empty()
-                                  ? std::vector<Part>()
-                                  : within(path.string(), [&] { return readParts(decodeText(old.str()), catalog); });
+    std::vector<Part> parts = within(path.string(), [&] {
+        const std::string old = stampOf(path).empty() ? std::string() : readFileToAmend(path);
+        return old.empty() ? std::vector<Part>() : readParts(decodeText(old), catalog);
+    });
     std::erase_if(parts, [&](const Part& own) { return own.id == part.id; });
     parts.push_back(part);
     saveParts(path, parts);

@@ -295,35 +295,4 @@ void setHealth(Draft& draft, LinkId id, double health) {
     draft.replace(link);
 }
 
-void replug(Draft& draft, const LinkMove& move) {
-    const Design& design = draft.design();
-    Link link = design.link(move.link);
-    const Endpoint fixed = link.endOpposite(move.from);
-    if (move.to == move.from) {
-        return;
-    }
-    if (move.to == fixed.device) {
-        fail("a link joins two different devices");
-    }
-    draft.remove(link.id);
-    Endpoint end;
-    Cabler cabler(draft);
-    const bool toServer = design.partOf(move.to).kind == PartKind::Server;
-    if (const std::optional<NetworkRole> other = networkOf(design, move.to); other && other != link.network) {
-        fail("{} is on the {} network, and this link is not", design.device(move.to).name, roleTitle(*other));
-    }
-    if (toServer) {
-        end = cabler.takeSlot(move.to, fixed.device, link.network);
-    } else {
-        const SwitchSpec& spec = design.partOf(move.to).ports();
-        const Bandwidth farLane = laneSpeedAt(design, fixed);
-        link.speed = std::min(link.speed, spec.fastestPortTo(farLane));
-        end = cabler.takePort(move.to, link.speed, farLane);
-    }
-    (link.z.device == move.from ? link.z : link.a) = end;
-    link.speed = std::min(link.speed, speedLimitOf(design, link));
-    checkProtocols(design, link);
-    draft.replace(link);
-}
-
 } // namespace railyard

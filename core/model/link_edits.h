@@ -54,7 +54,4 @@ void setNetwork(Draft& draft, LinkId id, NetworkRole network);
 /// Plugs the links' ends that are at a switch into other switches. All are pulled first, so links can trade places.
 void moveLinks(Draft& draft, const std::vector<LinkMove>& moves);
 
-/// Plugs a link's end at `from` into another device, on a free port. Its other end stays where it is.
-void replug(Draft& draft, const LinkMove& move);
-
 } // namespace railyard

@@ -55,8 +55,9 @@ struct Report {
     std::vector<std::pair<std::string, ReportValue>> values;
     std::vector<Plot> plots;
     std::vector<ReportTable> tables;
-    bool isCutShort = false; ///< It was stopped, and these are the results so far.
-    Duration time;           ///< What a pinned run is compared by, if there is such a thing.
+    bool isCutShort = false;  ///< It was stopped, and these are the results so far.
+    bool raisesAlarm = false; ///< It found something wrong with a real cluster, or could not see the cluster at all.
+    Duration time;            ///< What a pinned run is compared by, if there is such a thing.
 
     // Some workloads have one of these, for what is too long for `values`.
     std::shared_ptr<const CollectiveRun> collective; ///< It has a row for each size.
@@ -75,6 +76,7 @@ struct Report {
     std::string title; ///< It names the workload, such as "Ring all-reduce of 1 GiB".
     int steps = 200;   ///< The number of stops that stepping through it makes.
     double playSeconds = 12;
+    double opensAt = 0; ///< Above 0, the window shows this share of the run at once, without playing it.
     std::function<std::string(double progress)> caption;  ///< The phase.
     std::function<std::string(double progress)> sentence; ///< What is happening, where there is more to say.
     std::string key;                                      ///< It says how to read what the next two draw.

@@ -25,6 +25,6 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
-    <release version="@PROJECT_VERSION@" date="2026-12-25"/>
+    <release version="@PROJECT_VERSION@" date="2026-12-31"/>
   </releases>
 </component>

@@ -32,6 +32,22 @@ class Configurations(InFolder):
         devices = {folder.name for folder in Path("site").iterdir() if folder.is_dir()}
         self.assertEqual({host for group in groups.values() for host in group.get("hosts", [])}, devices)
 
+    def test_the_acceptance_script_expects_less_of_a_slow_rail_and_its_unit(self):
+        self.railyard("new rail-optimized --server dgx-h100 --switch qm9700 --servers 8 --servers-per-leaf 4 -o site.railyard")
+
+        def expected(*faults):
+            self.railyard("export site.railyard --format acceptance -o site", *faults)
+            return {name: float(speed) for name, speed in re.findall(r"^run (\w+) ([\d.]+)", Path("site/acceptance.sh").read_text(), re.M)}
+        healthy, slow = expected(), expected("--slow", "gpu06:nic3=0.5")
+        self.assertEqual({name for name in healthy if slow[name] < 0.95 * healthy[name]}, {"rail3", "unit2", "cluster"})
+        self.assertAlmostEqual(slow["rail3"] / healthy["rail3"], 0.5, delta=0.05)
+
+    def test_a_dump_without_the_guids_of_ports_draws_a_note(self):
+        for guid in ("", "(2c90300000b02)"):
+            Path("dump.txt").write_text(f'Switch 8 "S-0002c90300000a01" # "leaf01"\n[1] "H-0002c90300000b01"[1]{guid} # "gpu01 mlx5_0"\n\n'
+                                        f'Ca 1 "H-0002c90300000b01" # "gpu01 mlx5_0"\n[1]{guid} "S-0002c90300000a01"[1] # "leaf01"\n')
+            self.assertEqual("partition" in self.railyard("import dump.txt -o site.railyard").stderr, not guid)
+
     def test_opensm_gives_each_port_only_its_tenants_partition(self):
         self.railyard("new leaf-spine --switch qm9700 --servers 4 --servers-per-leaf 2 -o plan.railyard")
         self.railyard("tenants plan.railyard --own red=gpu01 -o plan.railyard")

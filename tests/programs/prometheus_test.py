@@ -76,6 +76,11 @@ class Prometheus(InFolder):
         self.railyard(f"observe site.railyard --prometheus http://{address} --to {START + 1500}")
         self.assertIn("no counter", self.refusal(f"http://{address}"))
 
+    def test_counters_of_another_cluster_are_not_a_clean_bill_of_health(self):
+        for switch, status in (("leaf01", 0), ("elsewhere", 1)):
+            Path("one.prom").write_text(f'ifInErrors{{instance="{switch}",ifName="1/1"}} 0\n')
+            self.assertEqual(self.railyard("observe site.railyard one.prom", check=False).returncode, status)
+
     def test_a_slow_refusing_or_unverified_server_gives_its_cause(self):
         with socket.create_server(("127.0.0.1", 0)) as silent:
             self.assertIn("has not answered", self.refusal(f"http://127.0.0.1:{silent.getsockname()[1]}", "--timeout", "300ms"))
@@ -111,6 +116,14 @@ class Prometheus(InFolder):
             Path("test.yml").write_text(json.dumps({"rule_files": ["rules.yml"], "tests": [{
                 "interval": "1m", "input_series": [{"series": key, "values": values} for key, values in series.items()],
                 "alert_rule_test": [{"eval_time": "15m", "alertname": name, "exp_alerts": [{"exp_labels": cable, "exp_annotations": {"summary": summary}}]}]}]}))
+            run("promtool", "test", "rules", "test.yml")
+            sent = {"qm9700": {'infiniband_switch_info{guid="0x2",switch="leaf02"}', 'infiniband_switch_port_transmit_data_bytes_total{guid="0x2",port="3"}'},
+                    "sn5600": {'ifHCOutOctets{instance="leaf02:161",ifName="swp2s0"}', 'ifHCOutOctets{instance="leaf03:161",ifName="Ethernet4"}'}}[switch]
+            others = {rule["labels"]["switch"] for rule in rules if "labels" in rule} - {"leaf02"}
+            Path("test.yml").write_text(json.dumps({"rule_files": ["rules.yml"], "tests": [{
+                "interval": "1m", "input_series": [{"series": key, "values": "1x20"} for key in sent],
+                "promql_expr_test": [{"eval_time": "15m", "expr": 'count by(switch) (ALERTS{alertname="SwitchNotWatched",alertstate="firing"})',
+                                      "exp_samples": [{"labels": f'{{switch="{own}"}}', "value": 1} for own in others]}]}]}))
             run("promtool", "test", "rules", "test.yml")
             self.railyard("export site.railyard --format grafana -o board.json")
             panels = json.loads(Path("board.json").read_text())["panels"]

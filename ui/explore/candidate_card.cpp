@@ -58,6 +58,10 @@ void CandidateCard::showPicked(const QString& title) {
 }
 
 void CandidateCard::showFacts(const std::vector<std::pair<std::string, std::string>>& facts) {
+    // A search reports five times a second, and new labels would flicker.
+    if (std::exchange(shownFacts_, facts) == facts) {
+        return;
+    }
     clearLayout(*facts_);
     int row = 0;
     for (const auto& [title, text] : facts) {

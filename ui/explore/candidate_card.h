@@ -31,6 +31,7 @@ Q_SIGNALS:
 private:
     void showFacts(const std::vector<std::pair<std::string, std::string>>& facts);
 
+    std::vector<std::pair<std::string, std::string>> shownFacts_;
     QLabel* title_;
     QLabel* picture_;
     QGridLayout* facts_;

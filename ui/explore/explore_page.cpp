@@ -17,8 +17,9 @@ struct ExplorePage::Progress {
 };
 
 ExplorePage::ExplorePage(Document& document, std::function<Scenario()> workload)
-    : document_(&document), workload_(std::move(workload)), form_(new OptionForm), summary_(makeWrappingLabel()),
-      notes_(makeWrappingLabel({}, "caption")), chart_(new Chart), card_(new CandidateCard) {
+    : document_(&document), workload_(std::move(workload)), form_(new OptionForm(tr("Limits and prices"))),
+      summary_(makeWrappingLabel()), notes_(makeWrappingLabel({}, "caption")), chart_(new Chart),
+      card_(new CandidateCard) {
     // The stages share one least size, which this page must not raise.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     makeForm();

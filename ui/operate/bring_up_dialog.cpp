@@ -12,9 +12,10 @@
 namespace railyard {
 
 BringUpDialog::BringUpDialog(Document& document, QWidget* parent)
-    : QDialog(parent), document_(&document), form_(new OptionForm), subject_(makeLabel({}, "strong")),
-      files_(makeCombo(tr("File"))), text_(new QPlainTextEdit), message_(makeWrappingLabel({}, "caption")) {
-    setWindowTitle(tr("Bring up"));
+    : QDialog(parent), document_(&document), form_(new OptionForm(tr("Other pools and names"))),
+      subject_(makeLabel({}, "strong")), files_(makeCombo(tr("File"))), text_(new QPlainTextEdit),
+      message_(makeWrappingLabel({}, "caption")) {
+    setWindowTitle(tr("Addresses and configurations"));
     for (const OptionSpec& spec : siteOptions().specs()) {
         if (spec.id == "rail-parts") {
             form_->startPopup();
@@ -124,7 +125,7 @@ void BringUpDialog::showSelection() {
         [model = model_, node, folder = templates_](const Context& context) {
             return configureDevice(*model, loadTemplates(folder), node, context);
         },
-        [this, name = node < 0 ? tr("The cluster; select a device for its own")
+        [this, name = node < 0 ? tr("Whole cluster (select a device for its files)")
                                : toQt(model_->fabric().nameOf(node))](const Configurations& own) {
             const QString shown = files_->currentText();
             subject_->setText(name);

@@ -32,6 +32,7 @@ TenantsDialog::TenantsDialog(Document& document, QWidget* parent)
         button->setAutoDefault(false);
     }
     setTone(*refusal_, "error");
+    isolation_->hide();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(20, 16, 20, 16);
     layout->addWidget(makeWrappingLabel(tr("A tenant has servers of its own, or a quota of the rest. To give it "
@@ -131,6 +132,7 @@ void TenantsDialog::measure() {
         },
         [this](const std::vector<std::vector<std::string>>& rows) {
             fillTable(*isolation_, rows, {2, 3, 4});
+            isolation_->setVisible(rows.size() > 1);
         });
 }
 

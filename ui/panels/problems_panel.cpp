@@ -49,7 +49,7 @@ void ProblemsPanel::refresh() {
     const auto serious = std::ranges::count_if(analysis.problems, deservesAttention);
     const auto notes = std::ssize(analysis.problems) - serious;
     const bool isUnchecked = shown_->fabric->nodes.empty() && !document_->design().devices().empty();
-    const QString allClear = isUnchecked ? tr("NOT CHECKED YET") : tr("NO PROBLEMS");
+    const QString allClear = isUnchecked ? tr("NOT CHECKED YET") : tr("NO DESIGN PROBLEMS");
     heading_->setText(serious == 0 ? allClear : tr("PROBLEMS %1").arg(serious));
     QStringList folded;
     if (notes > 0) {

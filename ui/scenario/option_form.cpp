@@ -25,10 +25,10 @@ constexpr int popupFieldWidth = 132;
 
 } // namespace
 
-OptionForm::OptionForm() : button_(makeButton({}, "field")), popup_(new QFrame(this, Qt::Popup)) {
+OptionForm::OptionForm(const QString& more) : button_(makeButton({}, "field")), popup_(new QFrame(this, Qt::Popup)) {
     auto* rows = new QVBoxLayout(this);
     rows->setContentsMargins(0, 0, 0, 0);
-    button_->setAccessibleName(tr("Conditions"));
+    button_->setAccessibleName(more);
     popup_->setProperty("role", "popup");
     auto* grid = new QGridLayout(popup_);
     grid->setContentsMargins(16, 14, 16, 10);
@@ -160,10 +160,14 @@ void OptionForm::lockAllBut(const std::optional<std::set<std::string>>& free) {
 
 void OptionForm::showPopup() {
     popup_->adjustSize();
-    // Upwards, so that the result and the charts stay in view while they change.
+    // It opens upwards, so that the result and the charts stay in view. At the top of a window it hangs from its
+    // button.
     const QRect room = screen()->availableGeometry();
-    const QPoint corner = mapToGlobal(QPoint(width() - popup_->width(), -popup_->height() - 44));
-    popup_->move(std::max(room.left(), corner.x()), std::max(room.top(), corner.y()));
+    const QPoint corner = mapTo(window(), QPoint()).y() < window()->height() / 4
+                              ? button_->mapToGlobal(QPoint(0, button_->height() + 4))
+                              : mapToGlobal(QPoint(width() - popup_->width(), -popup_->height() - 44));
+    popup_->move(std::max(room.left(), std::min(corner.x(), room.right() - popup_->width())),
+                 std::max(room.top(), corner.y()));
     popup_->show();
 }
 
@@ -191,7 +195,8 @@ void OptionForm::announce() {
             control.label->setVisible(applies);
         }
     }
-    button_->setText(unusual.isEmpty() ? tr("Conditions…") : tr("Conditions (%1)…").arg(unusual.size()));
+    button_->setText(button_->accessibleName() +
+                     (unusual.isEmpty() ? QString() : QString(" (%1)").arg(unusual.size())) + "…");
     button_->setToolTip(unusual.isEmpty() ? tr("More options") : tr("Changed: %1").arg(unusual.join(", ")));
     Q_EMIT changed();
 }

@@ -19,7 +19,8 @@ class OptionForm : public QWidget {
     Q_OBJECT
 
 public:
-    OptionForm();
+    /// `more` names the pop-up.
+    explicit OptionForm(const QString& more = tr("Conditions"));
 
     void startRow();
     /// Ends the rows. Later controls go into the pop-up.

@@ -407,9 +407,8 @@ void ScenarioPanel::present(std::shared_ptr<const Report> report) {
     summary_->show();
     overTime_->show();
     playback_->setReplay(replayOf(shown_));
-    // An operator wants the latest counters, and does not press Play for them.
-    if (shown_->observation && isVisible() && !playback_->isShowing()) {
-        playback_->seek(0.99);
+    if (shown_->opensAt > 0 && isVisible() && !playback_->isShowing()) {
+        playback_->seek(shown_->opensAt);
     }
 }
 

@@ -56,6 +56,7 @@ void TablesDialog::present(std::shared_ptr<const Report> report) {
     report_ = std::move(report);
     for (const ReportTable& own : report_->tables) {
         QTableWidget* table = makeTable(toQt(own.title));
+        tabs_->addTab(table, asPlainLabel(toQt(own.title)));
         fillTable(*table, own.rows);
         // Sentences wrap, and short cells take only the room that they need.
         table->setWordWrap(true);
@@ -63,12 +64,14 @@ void TablesDialog::present(std::shared_ptr<const Report> report) {
         const auto isLong = [&](int column) {
             return std::ranges::any_of(own.rows, [&](const auto& row) { return row[column].size() > 36; });
         };
-        for (int column = 0; column < table->columnCount() && report_->observation && own.rows.front().size() > 1;
-             ++column) {
+        bool hasSentences = false;
+        for (int column = 0; column < table->columnCount(); ++column) {
+            hasSentences = hasSentences || isLong(column);
+        }
+        for (int column = 0; hasSentences && column < table->columnCount(); ++column) {
             table->horizontalHeader()->setSectionResizeMode(column, isLong(column) ? QHeaderView::Stretch
                                                                                    : QHeaderView::ResizeToContents);
         }
-        tabs_->addTab(table, asPlainLabel(toQt(own.title)));
         connect(table, &QTableWidget::currentCellChanged, this, [this, &own](int row) {
             Selection selection;
             for (const LinkId link : row >= 0 && row < std::ssize(own.links) ? own.links[row] : std::vector<LinkId>()) {

@@ -118,6 +118,13 @@ void fillTable(QTableWidget& table, const std::vector<std::vector<std::string>>&
             }
         }
     }
+    // An equal share of the width would cut a long title off.
+    QHeaderView& header = *table.horizontalHeader();
+    for (int column = 0; column < table.columnCount(); ++column) {
+        if (header.sectionSizeHint(column) * table.columnCount() > 0.85 * table.window()->width()) {
+            header.setSectionResizeMode(column, QHeaderView::ResizeToContents);
+        }
+    }
 }
 
 void setTone(QLabel& label, const char* tone) {

@@ -74,7 +74,7 @@ void Classroom::stage(const LessonPanel::Staging& staging) {
 
 void Classroom::playIfStaged() {
     // Counters open at their end, but a lesson plays them from the start.
-    if (playback().replay() && playback().replay()->report->observation && !playback().isPlaying()) {
+    if (playback().replay() && playback().replay()->report->opensAt > 0 && !playback().isPlaying()) {
         playback().stop();
     }
     if (panels().mode().hasWorkload && isVisible() && panels().stages->stage().id != "steps" && playback().replay() &&

@@ -51,7 +51,13 @@ void showForecast(Panels& panels) {
 void showTenants(Panels& panels) {
     auto* dialog = new TenantsDialog(panels.workspace.document, &panels.window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    panels.colouring->choose(ColourBy::Tenant);
+    const auto colour = [&panels] {
+        if (!panels.workspace.document.design().settings.tenants.empty()) {
+            panels.colouring->choose(ColourBy::Tenant);
+        }
+    };
+    colour();
+    QObject::connect(&panels.workspace.document, &Document::designChanged, dialog, colour);
     dialog->open();
 }
 

@@ -171,8 +171,7 @@ void Menus::addExportActions(QMenu& menu) {
                    [this] { files_.copyImage(optionsOfTheView(panels_.stages->stage().imagePart)); });
     addKind(menu, ExportFormat::Clip);
     menu.addSeparator();
-    addKind(menu, ExportFormat::Table);
-    menu.addSeparator();
+    addKind(*menu.addMenu(tr("Ta&bles")), ExportFormat::Table);
     menu.addAction(tr("Addresses and &configurations…"), this, [this] { showBringUp(panels_); });
     addKind(*menu.addMenu(tr("For other &tools")), ExportFormat::Tool);
 }
@@ -253,6 +252,10 @@ void Menus::addDesignMenu() {
     faults_->addTo(*menu);
     actions_->add(*menu, {tr("Failure &table…"), {Qt::CTRL | Qt::Key_T}, {}, true}, [this] { showFailures(panels_); });
     actions_->add(*menu, {tr("Check against what is &built…"), {}, {}, true}, [this] { askToDiff(panels_); });
+    actions_->add(*menu, {tr("&Watch counters"), {}, {}, true}, [this] {
+        panels_.stages->showStage("fabric");
+        panels_.scenario->showScenario({"", "observe", {{"counters", "simulated"}}});
+    });
 }
 
 QAction* Menus::addHelpMenu() {

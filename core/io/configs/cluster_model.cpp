@@ -21,6 +21,30 @@ Json groupsJson(const std::map<int, Json>& groups, const char* stem, const char*
     return list;
 }
 
+/// For each server, all that sets its pace within its unit.
+using ServerBuilds = std::vector<std::string>;
+
+ServerBuilds buildsOf(const Fabric& fabric, const std::vector<NodeIndex>& servers) {
+    ServerBuilds builds;
+    std::map<NodeIndex, std::size_t> leaves;
+    std::map<int, std::size_t> domains = {{0, 0}};
+    for (const NodeIndex server : servers) {
+        const Device& own = fabric.design->device(fabric.nodes[server].id);
+        std::string& build =
+            builds.emplace_back(fmt::format("{} {} {} {} {}", own.part, own.health, own.gpuDirect, own.mtu,
+                                            domains.try_emplace(own.domain, domains.size()).first->second));
+        for (const Fitting& fitting : own.fittings) {
+            build += " " + fitting.nic;
+        }
+        for (const Neighbour& peer : fabric.gpuNetwork().neighbours(server)) {
+            build += fmt::format(" {} {} {} {}", portNameOf(fabric, peer.arc),
+                                 fabric.links[linkOf(peer.arc)].capacity.gbps(), fabric.nodes[peer.node].part->id,
+                                 leaves.try_emplace(peer.node, leaves.size()).first->second);
+        }
+    }
+    return builds;
+}
+
 } // namespace
 
 Json SiteModel::tenants() const {
@@ -145,21 +169,25 @@ Json SiteModel::tests(const Context& context) const {
     constexpr double leastShare = 0.9;
     const std::vector<NodeIndex> all = wiredServers(fabric_);
     Json list = Json::array();
-    std::map<std::pair<std::size_t, int>, double> known;
+    std::map<std::pair<ServerBuilds, int>, double> known;
+    const auto fewestGpus = [&](const std::vector<NodeIndex>& servers) {
+        return fabric_.nodes[std::ranges::min(servers, {}, [&](NodeIndex own) { return fabric_.nodes[own].gpus(); })]
+            .gpus();
+    };
     const auto add = [&](const std::string& title, const std::vector<NodeIndex>& servers, int rail) {
-        const int gpus =
-            rail >= 0
-                ? 1
-                : fabric_.nodes[std::ranges::min(servers, {}, [&](NodeIndex own) { return fabric_.nodes[own].gpus(); })]
-                      .gpus();
+        const int gpus = rail >= 0 ? 1 : fewestGpus(servers);
         CollectiveOptions options{.sizes = {Bytes::fromCount(0x1p33)}, .gpusPerServer = gpus};
         Json hosts = Json::array();
         for (const NodeIndex server : servers) {
+            if (rail >= 0) {
+                options.groups.resize(1);
+                options.groups.front()[static_cast<int>(hosts.size())] = {rail};
+            }
             options.run.servers.push_back(fabric_.nodes[server].id);
             hosts.push_back({{"name", names_[server]}});
         }
-        // Like units and like rails are alike.
-        const auto [entry, isNew] = known.try_emplace({servers.size(), gpus});
+        // Units that are built alike run alike, and a large cluster has hundreds.
+        const auto [entry, isNew] = known.try_emplace({buildsOf(fabric_, servers), rail});
         entry->second = isNew ? simulateCollective(fabric_, options, context.part(0))
                                     .results.front()
                                     .busBandwidth.gigabytesPerSecond()
@@ -172,7 +200,7 @@ Json SiteModel::tests(const Context& context) const {
                         {"busbw", fmt::format("{:.1f}", entry->second)},
                         {"least", fmt::format("{:.1f}", leastShare * entry->second)}});
     };
-    for (int rail = 0; all.size() > 1 && rail < fabric_.nodes[all.front()].gpus(); ++rail) {
+    for (int rail = 0; all.size() > 1 && rail < fewestGpus(all); ++rail) {
         add(fmt::format("rail{}", rail), all, rail);
     }
     const std::vector<Unit>& units = fabric_.gpuNetwork().structure.units;

@@ -38,6 +38,30 @@ MustacheData dataOf(const Json& json) {
                              : MustacheData(json.is_string() ? json.get<std::string>() : json.dump());
 }
 
+std::string filled(Mustache& mustache, const MustacheData& data, const ConfigTemplate& own, const Context& context) {
+    std::string text;
+    const Mustache::render_handler append = [&](const std::string& piece) {
+        context.throwIfStopped();
+        if (text.append(piece).size() > limits::configurationBytes) {
+            fail("the template {} writes more than {} MiB into one file", own.name, limits::configurationBytes >> 20U);
+        }
+    };
+    mustache.render(data, append);
+    return text;
+}
+
+/// The library parses and fills sections by recursion.
+void checkNesting(std::string_view text) {
+    int depth = 0;
+    for (std::size_t at = text.find("{{"); at != std::string_view::npos; at = text.find("{{", at + 2)) {
+        const std::string_view tag = trimmed(text.substr(at + 2));
+        depth += tag.starts_with('#') || tag.starts_with('^') ? 1 : (tag.starts_with('/') && depth > 0 ? -1 : 0);
+        if (depth > limits::templateDepth) {
+            fail("a template's sections are nested at most {} deep", limits::templateDepth);
+        }
+    }
+}
+
 /// Templates that are parsed once, for many devices.
 class Renderer {
 public:
@@ -69,7 +93,7 @@ public:
         for (auto& [own, mustache] : parsed_) {
             const Json condition = own->condition.empty() ? Json(true) : json.value(own->condition, Json(false));
             if (own->scope == scope && condition != false && condition != 0 && !condition.empty()) {
-                into.files.push_back({folder + own->file, mustache.render(data), own->format});
+                into.files.push_back({folder + own->file, filled(mustache, data, *own, context), own->format});
             }
         }
     }
@@ -146,6 +170,7 @@ ConfigTemplate readTemplate(const std::string& name, const std::string& text) {
     if (own.file.empty() || !isHostName(own.file) || !isHostName(name)) {
         fail("a template and its --file need plain names, of letters, digits, hyphens and dots");
     }
+    checkNesting(own.text);
     if (const Mustache parsed(own.text); !parsed.is_valid()) {
         fail("it is not valid Mustache: {}", excerpt(parsed.error_message()));
     }

@@ -15,6 +15,8 @@ public:
 
     const Fabric& fabric() const { return fabric_; }
     const AddressPlan& addresses() const { return addresses_; }
+    const PhysicalPlan& plan() const { return plan_; }
+    int portNumberOf(Arc arc) const { return numbers_[arc]; }
     const std::string& nameOf(NodeIndex node) const { return names_[node]; }
     std::string interfaceOf(Arc arc) const;
 

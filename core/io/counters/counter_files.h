@@ -33,7 +33,5 @@ bool readUfm(std::string_view text, const SnapshotDefaults& defaults, Counters& 
 
 /// A regular expression for the names of all the metrics that are read.
 std::string knownMetrics();
-/// The signal that one of InfiniBand's counters stands for, whichever tool spells its name.
-std::optional<Signal> infinibandSignal(std::string_view name);
 
 } // namespace railyard

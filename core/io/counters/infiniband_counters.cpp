@@ -25,6 +25,21 @@ const std::vector<std::pair<Signal, std::vector<std::string>>>& infinibandNames(
     return names;
 }
 
+/// The signal that one of InfiniBand's counters stands for, whichever tool spells its name.
+std::optional<Signal> infinibandSignal(std::string_view name) {
+    const std::string lower = lowercased(name);
+    for (const auto& [signal, stems] : infinibandNames()) {
+        for (const std::string& stem : stems) {
+            const std::string_view ending = std::string_view(lower).substr(std::min(lower.size(), stem.size()));
+            if (lower.starts_with(lowercased(stem)) &&
+                (ending.empty() || ending == "ext" || ending == "extended" || ending.starts_with("_u_"))) {
+                return signal;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 /// The word that follows `lead`; empty if that is not there.
 std::string_view wordAfter(std::string_view line, std::string_view lead) {
     const std::size_t at = line.find(lead);
@@ -83,20 +98,6 @@ void addUfmRow(const std::map<std::string, std::string>& cells, double usualTime
 }
 
 } // namespace
-
-std::optional<Signal> infinibandSignal(std::string_view name) {
-    const std::string lower = lowercased(name);
-    for (const auto& [signal, stems] : infinibandNames()) {
-        for (const std::string& stem : stems) {
-            const std::string_view ending = std::string_view(lower).substr(std::min(lower.size(), stem.size()));
-            if (lower.starts_with(lowercased(stem)) &&
-                (ending.empty() || ending == "ext" || ending == "extended" || ending.starts_with("_u_"))) {
-                return signal;
-            }
-        }
-    }
-    return std::nullopt;
-}
 
 bool readPerfquery(std::string_view text, const SnapshotDefaults& defaults, Counters& into) {
     if (text.find("counters: Lid ") == std::string_view::npos) {

@@ -1,5 +1,6 @@
 #include "core/io/counters/joining.h"
 
+#include "core/base/limits.h"
 #include "core/fabric/port_numbers.h"
 #include "core/io/configs/site_model.h"
 #include "core/io/csv_table.h"
@@ -228,6 +229,9 @@ PortMap readPortMap(std::string_view text) {
         const std::optional<std::uint64_t> guid =
             name.starts_with("0x") || name.size() == 16 ? toGuid(name) : std::nullopt;
         map[{guid ? formatGuid(*guid) : name, lowercased(row[1])}] = {row[2], row[3]};
+        if (map.size() > limits::counterSeries) {
+            fail("a map has at most {}", counted(limits::counterSeries, "row"));
+        }
     });
     return map;
 }

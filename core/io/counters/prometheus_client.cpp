@@ -4,10 +4,8 @@
 #include "core/base/text.h"
 #include "core/io/runs/trace_rows.h"
 
-// The library was built with these, and its classes differ without them.
 #define CPPHTTPLIB_OPENSSL_SUPPORT
 #define CPPHTTPLIB_ZLIB_SUPPORT
-#define CPPHTTPLIB_BROTLI_SUPPORT
 #include <httplib.h>
 
 #include <future>

@@ -127,6 +127,9 @@ bool addMetric(std::string_view name, const MetricLabels& labels, std::span<cons
     if (std::ranges::count(namingMetrics, name) > 0) {
         into.nameOfGuid[toGuid(firstLabel(labels, {"guid"})).value_or(0)] = firstLabel(labels, {"switch", "hca"});
         into.nameOfGuid[toGuid(firstLabel(labels, {"uplink_guid"})).value_or(0)] = firstLabel(labels, {"uplink"});
+        if (std::ssize(into.nameOfGuid) > limits::devices) {
+            fail("the counters name more than {}", counted(limits::devices, "device"));
+        }
         return true;
     }
     const KnownMetric* metric = findMetric(name);
@@ -228,6 +231,7 @@ bool readPrometheusJson(std::string_view text, const SnapshotDefaults& defaults,
         return false;
     }
     using Reply = nlohmann::json;
+    int held = 0;
     try {
         // Each series is taken as soon as it is whole, so that a large reply is never held as a tree.
         std::ignore = Reply::parse(text, [&](int depth, Reply::parse_event_t event, const Reply& value) {
@@ -237,6 +241,10 @@ bool readPrometheusJson(std::string_view text, const SnapshotDefaults& defaults,
             const bool isSeries = depth == 3 && event == Reply::parse_event_t::object_end;
             if (isSeries) {
                 addResult(value, defaults.host, mostEach, into);
+                held = 0;
+            } else if (event != Reply::parse_event_t::array_end && ++held > limits::jsonValues) {
+                fail("one series of the reply has more than {}; choose a shorter time",
+                     counted(limits::jsonValues, "value"));
             }
             return !isSeries;
         });

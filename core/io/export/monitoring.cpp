@@ -60,13 +60,12 @@ void emitTexts(YAML::Emitter& yaml, const std::vector<std::pair<const char*, std
 /// The cables are written into the rules, since the series that names a peer vanishes with a dead link.
 void emitCables(YAML::Emitter& yaml, const Fabric& fabric) {
     const SiteModel site(fabric);
-    const PhysicalPlan plan = planPhysically(fabric);
-    const std::vector<int> numbers = numberPorts(fabric);
+    const PhysicalPlan& plan = site.plan();
     const auto portOf = [&](Arc arc) {
-        return fabric.links[linkOf(arc)].protocol == Protocol::InfiniBand ? std::to_string(numbers[arc])
+        return fabric.links[linkOf(arc)].protocol == Protocol::InfiniBand ? std::to_string(site.portNumberOf(arc))
                                                                           : site.interfaceOf(arc);
     };
-    for (Arc arc = 0; arc < std::ssize(numbers); ++arc) {
+    for (Arc arc = 0; arc < 2 * std::ssize(fabric.links); ++arc) {
         const Network& network = fabric.networkOf(linkOf(arc));
         if (!fabric.nodes[fabric.from(arc)].isSwitch() || network.role == NetworkRole::Management) {
             continue;
@@ -129,6 +128,19 @@ void writePrometheusRules(std::ostream& out, const Fabric& fabric) {
     const std::string speed =
         onCables(fabric, {"infiniband_switch_port_rate_bytes_per_second", "ifHighSpeed * 125000"});
     alert("CableSlow", speed.empty() ? "" : asShareOfSpeed(speed), "> 0 < 0.95", "runs below its designed speed.");
+    // A switch that the exporter names otherwise would raise none of the alerts above, and so seem healthy.
+    if (const std::string seen =
+            onCables(fabric, {"infiniband_switch_port_transmit_data_bytes_total", "ifHCOutOctets"});
+        !seen.empty()) {
+        yaml << YAML::BeginMap;
+        emitTexts(yaml, {{"alert", "SwitchNotWatched"},
+                         {"expr", "group by(switch) (railyard_cable_speed_bytes) unless on(switch) (" + seen + ")"},
+                         {"for", window}});
+        yaml << "annotations" << YAML::BeginMap;
+        emitTexts(yaml, {{"summary", "No counter has the names that the design gives {{ $labels.switch }} and its "
+                                     "ports, so its cables are not watched."}});
+        yaml << YAML::EndMap << YAML::EndMap;
+    }
     yaml << YAML::EndSeq << YAML::EndMap << YAML::EndSeq << YAML::EndMap << YAML::Newline;
 }
 

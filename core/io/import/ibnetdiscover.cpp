@@ -78,6 +78,7 @@ public:
         }
     }
 
+    bool lacksPortGuids() const { return lacksPortGuids_; }
     IbDump take() { return dump_.take(); }
 
 private:
@@ -113,6 +114,8 @@ private:
         const int other =
             dump_.node(*peer, peer->starts_with("S-") || peer->starts_with("R-"), outerQuoted(scanner.rest(), '"'));
         dump_.setLid({current_, own}, lidIn(scanner.rest().substr(0, scanner.rest().find('"'))), portGuidIn(line));
+        lacksPortGuids_ = lacksPortGuids_ ||
+                          (!dump_[current_].isSwitch && !dump_[current_].addresses.empty() && portGuidIn(line) == 0);
         dump_.setLid({other, peerPort}, lidIn(line.substr(line.rfind('"'))), peerGuid);
         addCable({{current_, own}, {other, peerPort}, speedInComment(scanner.rest())});
     }
@@ -159,6 +162,7 @@ private:
     std::string system_;
     int current_ = -1;
     int line_ = 0;
+    bool lacksPortGuids_ = false;
 };
 
 } // namespace
@@ -177,7 +181,12 @@ Survey readIbnetdiscover(const ImportSource& source) {
     if (dump.nodes.empty()) {
         fail("there is no Switch or Ca record, so this is not the output of ibnetdiscover");
     }
-    return surveyOfDump(std::move(dump));
+    Survey survey = surveyOfDump(std::move(dump));
+    if (parser.lacksPortGuids()) {
+        survey.notes.emplace_back("Some adapters' ports have no GUID in this dump, so they take their node's. OpenSM "
+                                  "leaves such a port out of its partition unless the two are the same.");
+    }
+    return survey;
 }
 
 } // namespace railyard

@@ -101,6 +101,9 @@ QuoteSheet readQuoteTable(std::string_view text, const std::vector<CsvColumn>& c
         std::string header = preview->rows.front().at(preview->places[PriceCell].second);
         usual = takeCurrency(header);
     }
+    if (std::ssize(splitLines(text)) > limits::quoteRows) {
+        fail("a sheet of quotes has at most {}", counted(limits::quoteRows, "row"));
+    }
     QuoteSheet sheet;
     std::vector<std::string> unread;
     const auto read = [&](int line, const CsvRow& cells) {

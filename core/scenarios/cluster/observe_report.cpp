@@ -144,9 +144,13 @@ Report reportOn(const std::shared_ptr<const Observation>& seen, std::optional<do
     }
     Report report{.headline = seen->alerts.empty() ? "No alerts" : counted(seen->alerts.size(), "alert"),
                   .notes = seen->notes,
+                  .raisesAlarm = !seen->alerts.empty(),
                   .observation = seen};
+    // An operator wants the latest counters, and does not press Play for them.
+    report.opensAt = 0.99;
     if (measured == 0 && seen->gpus.empty() && seen->alerts.empty() && !seen->unmatched.empty()) {
         report.headline = "No counter belongs to this design";
+        report.raisesAlarm = true;
         lost.reset();
     }
     report.headline += lost && *lost >= 0.005 ? fmt::format(" · {} of the speed lost", formatPercent(*lost)) : "";

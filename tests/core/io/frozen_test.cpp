@@ -1,4 +1,6 @@
 // Designs as releases saved them. Never change those files: every later release must open them, whole.
+#include "core/addressing/address_plan.h"
+#include "core/growth/growth.h"
 #include "core/io/design_file.h"
 #include "core/io/files.h"
 #include "core/scenarios/scenarios.h"
@@ -11,6 +13,8 @@
 namespace railyard::test::frozen_test {
 
 constexpr const char* format1 = RAILYARD_TEST_DATA "/format-1.railyard";
+/// It uses all that format 2 adds.
+constexpr const char* format2 = RAILYARD_TEST_DATA "/format-2.railyard";
 
 class FrozenTest : public QObject {
     Q_OBJECT
@@ -55,13 +59,48 @@ private Q_SLOTS:
                  QString::fromStdString(readFile(format1)).replace("\"version\": 1", "\"version\": 2"));
     }
 
-    void itsScenariosStillRun() {
-        const Design design = loadDesign(format1);
-        const Fabric fabric = compileFabric(design);
-        QCOMPARE(design.settings.scenarios.size(), 12);
-        for (const Scenario& scenario : design.settings.scenarios) {
-            const QString refusal = refusalOf([&] { runScenario({fabric, scenario}); });
-            QVERIFY2(refusal.isEmpty(), qPrintable(scenario.name.c_str() + (": " + refusal)));
+    void format2MeansWhatItMeant() {
+        const Design design = loadDesign(format2);
+        const Settings& settings = design.settings;
+        QVERIFY(settings.hall.hasTrunks);
+        QCOMPARE(settings.proposal.customer, "Acme Research");
+        QCOMPARE(settings.proposal.requirements.at("room-for"), "12");
+        QCOMPARE(settings.considered->rows.at(1).at(1), "$72,600");
+        QCOMPARE(settings.correctionOf("collectives").latency, 0.75);
+        QCOMPARE(settings.tenants.at(0).name, "Zürich <b>");
+        QVERIFY(settings.tenants.at(0).servers == std::vector({idOf(design, "gpu01"), idOf(design, "gpu02")}));
+        QCOMPARE(settings.tenants.at(1).borrow, 1);
+        QVERIFY(design.findDevice("spine01")->tier == StatedTier::Spine);
+        QCOMPARE(design.findDevice("gpu06")->addresses.at(0).guid, 0x0002c90300a1b2c3U);
+        QCOMPARE(design.partOf(idOf(design, "leaf01")).ports().allCages(), 18);
+        QCOMPARE(design.partOf(idOf(design, "gpu01")).server().slots.at(1).device, "mlx5_3");
+    }
+
+    // A cluster is cabled and configured from these, so no later release may plan them anew.
+    void format2KeepsItsAddressesAndItsRoom() {
+        Draft draft(loadDesign(format2), builtInCatalog());
+        const AddressPlan plan = planAddresses(compileFabric(draft.design()));
+        QVERIFY(plan.unstored.empty());
+        QVERIFY(growTo(draft, 12).moved.empty());
+        QVERIFY(storeAddresses(draft).renumbered.empty());
+        QCOMPARE(draft.design().findDevice("gpu05")->assigned.at("nic1"), "fd00:1:2000:81::2/64");
+    }
+
+    void format2IsSavedAsItWas() {
+        std::ostringstream saved;
+        writeDesign(saved, loadDesign(format2));
+        QCOMPARE(QString::fromStdString(saved.str()), QString::fromStdString(readFile(format2)));
+    }
+
+    void theirScenariosStillRun() {
+        for (const auto& [path, count] : {std::pair(format1, 12), {format2, 6}}) {
+            const Design design = loadDesign(path);
+            const Fabric fabric = compileFabric(design);
+            QCOMPARE(design.settings.scenarios.size(), count);
+            for (const Scenario& scenario : design.settings.scenarios) {
+                const QString refusal = refusalOf([&] { runScenario({fabric, scenario}); });
+                QVERIFY2(refusal.isEmpty(), qPrintable(scenario.name.c_str() + (": " + refusal)));
+            }
         }
     }
 };

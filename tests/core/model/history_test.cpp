@@ -8,6 +8,7 @@
 #include "core/model/link_edits.h"
 #include "core/model/server_edits.h"
 #include "core/scenarios/scenarios.h"
+#include "core/wiring/port_wiring.h"
 #include "core/wiring/wiring_patterns.h"
 #include "tests/support/fabrics.h"
 #include "tests/support/runner.h"
@@ -81,7 +82,8 @@ void editAtRandom(Draft& draft, Random& random) {
     if (link) {
         edits.insert(edits.end(), {[&] { draft.remove(link); },
                                    [&] {
-                                       replug(draft, {link, one, some[0]});
+                                       const Link own = draft.design().link(link);
+                                       moveEnd(draft, link, own.a.device == one ? own.a : own.z, {some[0], ""});
                                    },
                                    [&] { setLinkSpeed(draft, link, Bandwidth::fromGbps(100)); }});
     }

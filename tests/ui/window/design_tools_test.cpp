@@ -59,7 +59,7 @@ private Q_SLOTS:
             QVERIFY(user.design() == entry.build());
             const bool hasSinglePoint =
                 std::ranges::count(user.analysis().problems, "single-point-of-failure", &Problem::rule) > 0;
-            QCOMPARE(user.textOf("Problems"), hasSinglePoint ? "PROBLEMS 1" : "NO PROBLEMS");
+            QCOMPARE(user.textOf("Problems"), hasSinglePoint ? "PROBLEMS 1" : "NO DESIGN PROBLEMS");
             QCOMPARE(user.textOf("Result"),
                      runScenario({*user.window().document().fabric(), entry.scenario}).headline.c_str());
         }
@@ -130,7 +130,7 @@ private Q_SLOTS:
         press<QToolButton>(user, "Waive unconnected-nic");
         user.type("Reason", "<b>spare</b>");
         QCOMPARE(user.design().settings.waivers.at(0).reason, "<b>spare</b>");
-        QCOMPARE(user.textOf("Problems"), "NO PROBLEMS");
+        QCOMPARE(user.textOf("Problems"), "NO DESIGN PROBLEMS");
         press<QToolButton>(user, "Notes and waived findings");
         press<QToolButton>(user, "Withdraw unconnected-nic");
         QVERIFY(user.design() == damaged);

@@ -61,6 +61,14 @@ private Q_SLOTS:
         panel.showScenario({"", "observe", {{"prometheus", "http://127.0.0.1:1"}}});
         QVERIFY(!panel.scenario().options.contains("prometheus"));
     }
+
+    void theDesignMenuLeadsToTheCounters() {
+        WindowDriver user;
+        user.show(railDesign(4, 2));
+        user.trigger("Watch counters");
+        QCOMPARE(user.window().findChild<ScenarioPanel*>()->scenario().workload, "observe");
+        VERIFY_CONTAINS(user.textOf("Result"), "alert");
+    }
 };
 
 RAILYARD_TEST(OperatingTest)
