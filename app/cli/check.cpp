@@ -6,7 +6,7 @@
 #include "core/scenarios/problem_costs.h"
 
 #include <CLI/App.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

@@ -7,7 +7,7 @@
 #include "core/io/import/import.h"
 
 #include <CLI/App.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

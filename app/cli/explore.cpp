@@ -12,6 +12,7 @@
 #include "core/results/explore_json.h"
 
 #include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

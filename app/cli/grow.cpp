@@ -8,7 +8,7 @@
 #include "core/results/phases_json.h"
 
 #include <CLI/App.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

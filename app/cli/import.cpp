@@ -8,7 +8,7 @@
 #include "app/cli/common/output.h"
 
 #include <CLI/App.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard::cli {
 namespace {

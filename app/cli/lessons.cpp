@@ -15,6 +15,7 @@
 #include "ui/web/web_pages.h"
 
 #include <CLI/App.hpp>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

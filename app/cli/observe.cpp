@@ -13,7 +13,7 @@
 #include "ui/report/run_report.h"
 
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

@@ -6,7 +6,7 @@
 #include "core/analysis/paths.h"
 
 #include <CLI/App.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

@@ -5,7 +5,7 @@
 #include "core/io/files.h"
 
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard::fit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/fabric/structure.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

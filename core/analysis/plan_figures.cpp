@@ -3,7 +3,7 @@
 #include "core/physical/chassis.h"
 #include "core/physical/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 namespace {

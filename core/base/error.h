@@ -1,7 +1,7 @@
 // The two ways that work ends early: a refusal that the user can act on, and cancellation.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>

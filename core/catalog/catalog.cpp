@@ -4,7 +4,7 @@
 #include "core/catalog/model_json.h"
 #include "core/catalog/part_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard {

@@ -1,6 +1,6 @@
 #include "core/catalog/server_outline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/io/lab_labels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -5,7 +5,7 @@
 #include "core/io/files.h"
 #include "core/lessons/lesson.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 namespace railyard {

@@ -6,7 +6,7 @@
 #include "core/io/files.h"
 #include "core/scenarios/scenarios.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include <iomanip>

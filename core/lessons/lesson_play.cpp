@@ -5,6 +5,8 @@
 #include "core/fabric/naming.h"
 #include "core/scenarios/walkthrough.h"
 
+#include <fmt/ranges.h>
+
 namespace railyard {
 namespace {
 

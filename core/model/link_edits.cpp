@@ -22,24 +22,6 @@ bool slotSuits(const ServerSpec& spec, int slot, NetworkRole network) {
     return own == network || (spec.gpus() == 0 && own == NetworkRole::Storage && network == NetworkRole::Gpu);
 }
 
-/// Refuses a link that would not come up.
-void checkProtocols(const Design& design, const Link& link) {
-    const Protocol protocol = protocolOf(design, link);
-    for (const Endpoint* end : {&link.a, &link.z}) {
-        const Device& device = design.device(end->device);
-        const Part& part = design.partOf(device.id);
-        const std::string nic = part.kind == PartKind::Server
-                                    ? fittingsOf(design, device.id)[slotOfPort(part.server(), device, end->port)].nic
-                                    : "";
-        const bool speaks = part.kind == PartKind::Server
-                                ? nic.empty() || design.parts().at(nic).nic().canJoin(protocol)
-                                : interoperate(part.ports().protocol, protocol);
-        if (!speaks) {
-            fail("{} {} cannot run {}", device.name, end->port, protocolTitle(protocol));
-        }
-    }
-}
-
 /// New links between switches run as fast as those that are there, where both ends can.
 Bandwidth speedBetweenSwitches(const Design& design, DeviceId a, DeviceId z) {
     const SwitchSpec& first = design.partOf(a).ports();

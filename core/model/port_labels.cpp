@@ -1,6 +1,6 @@
 #include "core/model/port_labels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 

@@ -1,6 +1,6 @@
 #include "core/physical/articles.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 namespace {

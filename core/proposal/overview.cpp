@@ -3,7 +3,7 @@
 #include "core/analysis/explanation.h"
 #include "core/fabric/structure.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

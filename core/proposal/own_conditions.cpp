@@ -2,7 +2,7 @@
 
 #include "core/scenarios/shared_options.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/physical/plan.h"
 #include "core/physical/plan_edits.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard {
 namespace {

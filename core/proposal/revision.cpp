@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

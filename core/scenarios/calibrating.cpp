@@ -5,7 +5,7 @@
 #include "core/workloads/collectives/collective.h"
 
 #include <boost/math/tools/minima.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

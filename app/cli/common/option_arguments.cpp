@@ -1,7 +1,7 @@
 #include "app/cli/common/option_arguments.h"
 
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard::cli {
 

@@ -3,7 +3,7 @@
 #include "core/analysis/analysis.h"
 #include "core/io/design_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {

@@ -2,7 +2,7 @@
 #include "core/analysis/isolation.h"
 #include "core/analysis/rules/rule_list.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 

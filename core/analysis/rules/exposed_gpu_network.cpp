@@ -3,7 +3,7 @@
 #include "core/fabric/components.h"
 #include "core/model/management_port.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 #include "core/analysis/rules/nic_gaps.h"
 #include "core/model/device_edits.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/model/device_edits.h"
 #include "core/model/ports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 

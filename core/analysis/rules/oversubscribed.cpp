@@ -6,7 +6,7 @@
 #include "core/generate/clos.h"
 #include "core/growth/layers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

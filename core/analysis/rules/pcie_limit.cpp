@@ -3,7 +3,7 @@
 #include "core/analysis/rules/wiring_facts.h"
 #include "core/model/device_edits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 

@@ -4,7 +4,7 @@
 #include "core/fabric/structure.h"
 #include "core/model/link_edits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 

@@ -2,7 +2,7 @@
 #include "core/analysis/rules/nic_gaps.h"
 #include "core/model/ports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/io/export/sheets.h"
 #include "core/io/export/writers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 

@@ -3,7 +3,7 @@
 #include "core/io/export/writers.h"
 
 #include <boost/pending/disjoint_sets.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 #include <set>

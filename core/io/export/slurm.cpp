@@ -3,7 +3,7 @@
 #include "core/io/export/host_names.h"
 #include "core/io/export/writers.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/io/survey/clues.h"
 #include "core/io/survey/survey_builder.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ranges>
 

@@ -3,7 +3,7 @@
 #include "core/io/import/lab_survey.h"
 #include "core/io/import/readers.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include <set>

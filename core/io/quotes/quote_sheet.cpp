@@ -6,7 +6,7 @@
 #include "core/io/import/xlsx.h"
 #include "core/io/quotes/quotes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/physical/plan_edits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #include "core/model/design.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ranges>
 

@@ -3,7 +3,7 @@
 #include "core/network/packets/packet_run.h"
 #include "core/network/recording.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace railyard {
 namespace {

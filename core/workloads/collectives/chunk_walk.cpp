@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/workloads/collectives/shown_channel.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 

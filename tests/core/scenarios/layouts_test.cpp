@@ -3,7 +3,7 @@
 #include "tests/support/fabrics.h"
 #include "tests/support/runner.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 // Devices that are on no network but the management one, and GPU servers that lack the front end of the others.
 #include "core/analysis/rules/rule_list.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 

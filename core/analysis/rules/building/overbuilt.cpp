@@ -3,7 +3,7 @@
 #include "core/growth/compact_fabric.h"
 #include "core/physical/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 namespace {

@@ -4,7 +4,7 @@
 #include "core/physical/plan_edits.h"
 #include "core/physical/rack_packing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 namespace {

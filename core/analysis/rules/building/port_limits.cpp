@@ -3,7 +3,7 @@
 #include "core/model/management_port.h"
 #include "core/model/ports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

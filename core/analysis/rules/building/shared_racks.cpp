@@ -3,7 +3,7 @@
 #include "core/physical/plan.h"
 #include "core/physical/plan_edits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 namespace {

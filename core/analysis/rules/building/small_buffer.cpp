@@ -3,7 +3,7 @@
 #include "core/physical/buffers.h"
 #include "core/physical/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace railyard {
 
