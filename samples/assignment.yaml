@@ -25,7 +25,7 @@ steps:
     may-change: [routing, queue-pairs]
     text: Under ECMP the same run takes {time}.
     task:
-      goal: Get it under {time(exchange) * 1010} ms, with the same hardware.
+      goal: Get it down to {time(exchange)}, with the same hardware.
       check: time <= time(exchange) * 1.01
       solution: run exchange
       wrong: run smaller

@@ -104,6 +104,20 @@ double Marks::total() const {
     return sum;
 }
 
+std::vector<int> stepsToDo(const Lesson& lesson, const HandIn& work, FigureStore& store, const Context& context) {
+    std::vector<int> steps;
+    for (int index = 0; index < std::ssize(lesson.steps); ++index) {
+        const auto own = work.steps.find(index);
+        // An assignment also keeps the work on a task that is not yet met.
+        if (own == work.steps.end() ? lesson.steps[index].isMarked()
+                                    : own->second.state && lesson.isAssignment &&
+                                          !wordsOf(lesson, index, *own->second.state, store, context).isMet) {
+            steps.push_back(index);
+        }
+    }
+    return steps;
+}
+
 Marks mark(const Lesson& lesson, const HandIn& handIn, FigureStore& store, const Context& context) {
     if (handIn.lesson != lesson.title) {
         fail("it is for the lesson '{}', not for '{}'", excerpt(handIn.lesson), excerpt(lesson.title));

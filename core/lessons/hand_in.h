@@ -20,6 +20,9 @@ struct HandIn {
 std::string writeHandIn(const HandIn& handIn);
 HandIn readHandIn(std::string_view text);
 
+/// The questions that have no answer and the tasks that are not met, from 0. It needs none of the lesson's answers.
+std::vector<int> stepsToDo(const Lesson& lesson, const HandIn& work, FigureStore& store, const Context& context = {});
+
 struct StepMark {
     int step = 0;
     double points = 0;

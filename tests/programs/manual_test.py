@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """Runs the commands that the manual shows, page by page, and follows its links."""
+import json
 import re
 import shlex
 from pathlib import Path
@@ -35,6 +36,12 @@ class Manual(InFolder):
                     done = run(CLI, *words, check=False, timeout=200)
                     # A command that reads a file of the user's own gets only as far as missing it.
                     self.assertTrue(done.returncode in (0, 1) or "No such file" in done.stderr, done.stderr)
+
+    def test_the_tutorial_quotes_the_simulator(self):
+        self.railyard("new rail-optimized --server dgx-h100 --switch qm9700 --servers 16 --servers-per-leaf 8 -o lab.railyard")
+        runs = [self.railyard(f"simulate lab.railyard all-to-all --json {fault}") for fault in ("", "--fail spine01")]
+        self.assertEqual(re.findall(r"([\d.]+)\sms", (ROOT / "docs/tutorial.md").read_text()),
+                         [f"{json.loads(done.stdout)['results'][0]['time_us'] / 1000:.1f}" for done in runs])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 #include "ui/diagram/place_index.h"
 
+// Boost 1.74's Geometry includes a deprecated header of Boost itself, which prints a page of notes.
+#define BOOST_ALLOW_DEPRECATED_HEADERS
 #include <boost/geometry/geometries/box.hpp>
 #include <boost/geometry/geometries/point.hpp>
 #include <boost/geometry/index/rtree.hpp>

@@ -25,7 +25,8 @@ namespace railyard {
 LessonList::LessonList(QWidget* parent)
     : QDialog(parent),
       caption_(makeWrappingLabel(
-          tr("Each takes about five minutes, in a window of its own. Your design is left as it is."), "caption")) {
+          tr("Each lesson takes about five minutes, in a window of its own. Your design is left as it is."),
+          "caption")) {
     setWindowTitle(tr("Lessons"));
     caption_->setAccessibleName(tr("About the lessons"));
     QTableWidget* table = makeTable(tr("Lessons"));
@@ -52,12 +53,12 @@ LessonList::LessonList(QWidget* parent)
     const auto addFor = [&](const QString& text, void (LessonList::*act)(const Lesson&)) {
         QMenu* menu = teaching->addMenu(text);
         menu->addAction(tr("The selected lesson…"), this,
-                        [this, table, act] { (this->*act)(shippedLessons().at(std::max(0, table->currentRow()))); })
-            ->setVisible(act != &LessonList::writeHandout);
+                        [this, table, act] { (this->*act)(shippedLessons().at(std::max(0, table->currentRow()))); });
         menu->addAction(tr("A lesson file…"), this, [this, act] { withFile(askForFile(), act); });
     };
     addFor(tr("Export for a browser"), &LessonList::exportPage);
-    addFor(tr("Write the students' copy of an assignment"), &LessonList::writeHandout);
+    teaching->addAction(tr("Write the students' copy of an assignment…"), this,
+                        [this] { withFile(askForFile(), &LessonList::writeHandout); });
     addFor(tr("Mark hand-ins"), &LessonList::markHandIns);
     buttons->addButton(tr("For teachers"), QDialogButtonBox::ResetRole)->setMenu(teaching);
     buttons->addButton(tr("Close"), QDialogButtonBox::RejectRole);
@@ -90,7 +91,7 @@ QString LessonList::askForFile() {
 void LessonList::write(const Lesson& lesson, const QString& ending, const Writer& writer) {
     const QString path = QFileDialog::getSaveFileName(this, {}, QFileInfo(toQt(lesson.id)).completeBaseName() + ending);
     const std::vector<SourceFile> sources = {{lesson.id}};
-    caption_->setText(path.isEmpty() ? QString() : tr("Writing it…"));
+    caption_->setText(path.isEmpty() ? QString() : tr("Writing the file…"));
     if (!path.isEmpty()) {
         checking_.start(
             [writer, sources, file = toPath(path)](const Context& context) {
@@ -99,7 +100,7 @@ void LessonList::write(const Lesson& lesson, const QString& ending, const Writer
                         file, [&](std::ostream& out) { writer(out, context); }, sources);
                 });
             },
-            [this, path](const std::string&) { caption_->setText(tr("It is in %1.").arg(path)); });
+            [this, path](const std::string&) { caption_->setText(tr("Wrote %1.").arg(path)); });
     }
 }
 
@@ -133,7 +134,7 @@ void LessonList::withFile(const QString& path, void (LessonList::*act)(const Les
     if (path.isEmpty()) {
         return;
     }
-    caption_->setText(tr("Checking it…"));
+    caption_->setText(tr("Checking the lesson…"));
     setTone(*caption_, "");
     checking_.start(
         [file = toPath(path)](const Context& context) {

@@ -62,6 +62,7 @@ private:
     void presentChoices();
     void showRecap();
     void presentRecap();
+    void presentTally();
     void askToHandIn();
     void keepWork();
     void presentChallenge();
@@ -74,6 +75,7 @@ private:
     bool isAtRecap_ = false;
     std::uint64_t shuffle_ = 0; ///< The seed of the order of the choices.
     HandIn work_;
+    std::optional<std::vector<int>> undone_; ///< The steps that are still to do, once the last page has checked them.
     std::optional<Scenario> running_;
     std::optional<int> answer_; ///< -1 if it was revealed without one.
     bool showsHint_ = false;

@@ -18,27 +18,32 @@ void LessonPanel::showRecap() {
     staging_.cancel();
     keepWork();
     text_->setWords({});
+    undone_.reset();
     presentRecap();
     wording_.start(
-        [lesson = lesson_, store = store_](const Context& context) { return recapOf(*lesson, *store, context); },
-        [this](const std::vector<std::string>& lines) { text_->setWords(toQt(lines).join("\n\n")); });
+        [lesson = lesson_, store = store_, work = work_](const Context& context) {
+            return std::pair(recapOf(*lesson, *store, context), stepsToDo(*lesson, work, *store, context));
+        },
+        [this](const std::pair<std::vector<std::string>, std::vector<int>>& found) {
+            text_->setWords(toQt(found.first).join("\n\n"));
+            undone_ = found.second;
+            presentTally();
+        });
 }
 
-void LessonPanel::presentRecap() {
-    place_->setText(tr("The end"));
-    title_->setText(lesson_->isAssignment ? tr("Hand in") : tr("Recap"));
-    back_->setEnabled(true);
-    next_->setText(lesson_->folder.empty() ? tr("Next lesson") : tr("All lessons"));
-    clearLayout(*watch_);
-    clearLayout(*challenge_);
+void LessonPanel::presentTally() {
+    if (!undone_) {
+        return;
+    }
     QStringList undone;
+    for (const int step : *undone_) {
+        undone += QString::number(step + 1);
+    }
     int questions = 0;
     int right = 0;
     for (int index = 0; index < std::ssize(lesson_->steps); ++index) {
         const LessonStep& step = lesson_->steps[index];
         const auto work = work_.steps.find(index);
-        undone +=
-            step.isMarked() && work == work_.steps.end() ? QStringList{QString::number(index + 1)} : QStringList();
         questions += step.question ? 1 : 0;
         right += step.question && work != work_.steps.end() && work->second.choice == step.question->answer ? 1 : 0;
     }
@@ -50,7 +55,17 @@ void LessonPanel::presentRecap() {
     QLabel* label = makeWrappingLabel(tally, "strong");
     label->setAccessibleName(tr("Tally"));
     setTone(*label, undone.isEmpty() ? "good" : "warning");
-    challenge_->addWidget(label);
+    challenge_->insertWidget(0, label);
+}
+
+void LessonPanel::presentRecap() {
+    place_->setText(tr("The end"));
+    title_->setText(lesson_->isAssignment ? tr("Hand in") : tr("Recap"));
+    back_->setEnabled(true);
+    next_->setText(lesson_->folder.empty() ? tr("Next lesson") : tr("All lessons"));
+    clearLayout(*watch_);
+    clearLayout(*challenge_);
+    presentTally();
     auto* save = new QPushButton(tr("Hand in…"));
     save->setToolTip(tr("Save your answers and designs as one file, for your teacher"));
     connect(save, &QPushButton::clicked, this, &LessonPanel::askToHandIn);

@@ -37,6 +37,13 @@ MarksDialog::MarksDialog(const Lesson& lesson, const QStringList& files, QWidget
             rows_ = std::move(rows);
             fillTable(*table, rows_);
             table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+            // The remarks come last, and wrap.
+            table->horizontalHeader()->setSectionResizeMode(table->columnCount() - 1, QHeaderView::Fixed);
+            table->setColumnWidth(table->columnCount() - 1, 340);
+            table->horizontalHeader()->setStretchLastSection(true);
+            table->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+            table->setWordWrap(true);
+            table->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
             caption->setText(tr("Each design was checked again, as the lesson asks."));
         });
 }

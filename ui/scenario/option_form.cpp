@@ -82,7 +82,8 @@ QWidget* OptionForm::add(const OptionSpec& spec) {
         control.widget->setMinimumWidth(std::min(84, control.widget->sizeHint().width()));
     }
     if (fillsPopup_ || line != nullptr) {
-        control.label = makeLabel(toQt(spec.title), "caption");
+        // A check box shows its own title.
+        control.label = makeLabel(spec.kind == OptionKind::Flag ? QString() : toQt(spec.title), "caption");
         control.label->setToolTip(control.widget->toolTip());
     }
     if (fillsPopup_) {

@@ -14,6 +14,7 @@
 #include <QHideEvent>
 #include <QLabel>
 #include <QMenu>
+#include <QPainter>
 #include <QScrollArea>
 #include <QShowEvent>
 #include <QTimer>
@@ -25,6 +26,22 @@ namespace {
 
 constexpr std::size_t mostColumns = 6;
 constexpr QSize thumbnailSize(176, 88);
+
+/// A label would crop its picture in a narrow column. This shrinks it.
+class ColumnPicture : public QWidget {
+public:
+    explicit ColumnPicture(QImage image) : image_(std::move(image)) {}
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::SmoothPixmapTransform);
+        painter.drawImage(QRect({}, thumbnailSize.scaled(size(), Qt::KeepAspectRatio)), image_);
+    }
+
+private:
+    QImage image_;
+};
 
 const ComparedFigure& bisectionPerGpu(const std::vector<ComparedFigure>& figures) {
     return entryWithId(figures, "figure", "bisection-a-gpu");
@@ -233,12 +250,11 @@ void ComparePage::work() {
 
 QWidget* ComparePage::makeHeader(std::size_t index) {
     const Column& column = columns_[index];
-    QLabel* picture = makeLabel(tr("working it out…"), "caption");
+    QWidget* picture = column.result.thumbnail.isNull()
+                           ? static_cast<QWidget*>(makeLabel(tr("working it out…"), "caption"))
+                           : new ColumnPicture(column.result.thumbnail);
     picture->setFixedHeight(thumbnailSize.height());
     picture->setMinimumWidth(40);
-    if (!column.result.thumbnail.isNull()) {
-        picture->setPixmap(QPixmap::fromImage(column.result.thumbnail));
-    }
     QLabel* key = makeLabel("●");
     key->setStyleSheet("color: " + theme().rail(static_cast<int>(index)).name());
     QToolButton* remove = makeButton(tr("Take out %1").arg(asPlainLabel(column.title)), "icon");
@@ -290,7 +306,7 @@ void ComparePage::addConditions() {
         cells.push_back(column.result.conditions.toStdString());
         // A button does not wrap, so with many columns each condition has a line.
         QString words = asPlainLabel(column.result.conditions);
-        if (columns_.size() > 3 || words.count(" · ") > 1) {
+        if (columns_.size() > 2 || words.count(" · ") > 1) {
             words.replace(" · ", "\n");
         }
         QToolButton* button = makeButton(words.isEmpty() ? "…" : words, "link");
@@ -331,7 +347,7 @@ void ComparePage::present() {
     hint_->setText(columns_.size() < 2
                        ? tr("Add a design to set beside this one. To try a change, add the open design as it is now, "
                             "and then edit it.")
-                       : tr("Each runs the workload that is chosen below; click its conditions to give it its own. The "
+                       : tr("Each design runs the workload below; click its conditions to give it its own. The "
                             "best of a row is in bold green, unless the difference is within the expected error."));
     const auto ties = [](const Column& a, const Column& b) {
         const std::vector<ComparedFigure>& one = a.result.ofRun;
@@ -340,9 +356,9 @@ void ComparePage::present() {
                bisectionPerGpu(a.result.figures).text != bisectionPerGpu(b.result.figures).text;
     };
     if (std::ranges::adjacent_find(columns_, ties) != columns_.end()) {
-        hint_->setText(
-            hint_->text() + " " +
-            tr("This one does not fill the narrowest cut, so a taper costs it nothing; an all-to-all would feel it."));
+        hint_->setText(hint_->text() + " " +
+                       tr("This workload does not fill the narrowest cut, so a taper costs it nothing; an all-to-all "
+                          "would feel it."));
     }
     cells_ = {{""}};
     for (int i = 0; i < static_cast<int>(mostColumns); ++i) {

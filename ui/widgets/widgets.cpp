@@ -118,10 +118,17 @@ void fillTable(QTableWidget& table, const std::vector<std::vector<std::string>>&
             }
         }
     }
-    // An equal share of the width would cut a long title off.
+    // An equal share of the width would cut a long title off, and what it leaves would cut the numbers off.
     QHeaderView& header = *table.horizontalHeader();
+    std::set<int> fitted;
     for (int column = 0; column < table.columnCount(); ++column) {
         if (header.sectionSizeHint(column) * table.columnCount() > 0.85 * table.window()->width()) {
+            fitted.insert(column);
+            fitted.insert(numberColumns.begin(), numberColumns.end());
+        }
+    }
+    for (const int column : fitted) {
+        if (column < table.columnCount()) {
             header.setSectionResizeMode(column, QHeaderView::ResizeToContents);
         }
     }

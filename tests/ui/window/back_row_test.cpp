@@ -168,6 +168,7 @@ private Q_SLOTS:
         user.restart();
         user.openLesson(lesson);
         click(user, "Next");
+        QCOMPARE(user.textOf("Tally"), "These steps are still to do: 3.");
         user.window().findChild<LessonPanel*>()->handIn("A student", user.filePath("mine.hand-in"));
         const Marks marks = markClass(lesson, {user.filePath("mine.hand-in").toStdString()}).front();
         QCOMPARE(marks.total(), 2);

@@ -121,8 +121,8 @@ void paintDownAndUp(QPainter& painter, const Diagram& diagram, DeviceId id, cons
     painter.setFont(annotationFont(view, QFont::DemiBold));
     const QRectF rect = view.toPixels(leaf->rect);
     for (const bool isUp : {false, true}) {
-        const QString text =
-            (isUp ? Words::tr("%1 up") : Words::tr("%1 down")).arg(countOf(links.at(isUp ? 1 : 0), Noun::Link));
+        const QString text = isUp ? countOf(links.at(1), Noun::Uplink)
+                                  : Words::tr("%1 to servers").arg(countOf(links.at(0), Noun::Link));
         QRectF plate = QFontMetricsF(painter.font()).boundingRect(text).adjusted(-5, -1, 5, 1);
         plate.moveTopLeft(
             {rect.center().x() + 14, isUp ? rect.top() - plate.height() - 30 * view.magnification : rect.bottom() + 2});

@@ -61,7 +61,11 @@ void paintPiece(QPainter& painter, const ServerPiece& piece, std::optional<doubl
         details = {details.value(0) + " · " + share, Words::tr("%1 busy").arg(share), share};
     }
     const double margin = rect.width() > 30 ? 3 : 0;
-    const QRectF room = rect.adjusted(margin, rect.height() * 0.1, -margin, -rect.height() * 0.1);
+    QRectF room = rect.adjusted(margin, rect.height() * 0.1, -margin, -rect.height() * 0.1);
+    if (piece.kind == ServerPiece::FarEnd) {
+        // It has no frame, so in a small window its two lines may reach into the margin above.
+        room.setTop(std::min(room.top(), room.bottom() - 24));
+    }
     const double half = details.isEmpty() ? 0 : room.height() / 2;
     painter.setPen(theme().text);
     drawFitted(painter, room.adjusted(0, 0, 0, -half), piece.titles, qRound(view.between(15, 11, 18)));
