@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 from harness import CLI, InFolder, main, run
@@ -35,7 +36,8 @@ class Manual(InFolder):
                 with self.subTest(page=page.name, command=shlex.join(words)):
                     done = run(CLI, *words, check=False, timeout=200)
                     # A command that reads a file of the user's own gets only as far as missing it.
-                    self.assertTrue(done.returncode in (0, 1) or "No such file" in done.stderr, done.stderr)
+                    is_excused = "No such file" in done.stderr or ("mp4" in words and not shutil.which("ffmpeg"))
+                    self.assertTrue(done.returncode in (0, 1) or is_excused, done.stderr)
 
     def test_the_tutorial_quotes_the_simulator(self):
         self.railyard("new rail-optimized --server dgx-h100 --switch qm9700 --servers 16 --servers-per-leaf 8 -o lab.railyard")

@@ -38,16 +38,48 @@ MustacheData dataOf(const Json& json) {
                              : MustacheData(json.is_string() ? json.get<std::string>() : json.dump());
 }
 
-std::string filled(Mustache& mustache, const MustacheData& data, const ConfigTemplate& own, const Context& context) {
-    std::string text;
-    const Mustache::render_handler append = [&](const std::string& piece) {
-        context.throwIfStopped();
-        if (text.append(piece).size() > limits::configurationBytes) {
-            fail("the template {} writes more than {} MiB into one file", own.name, limits::configurationBytes >> 20U);
+/// The library holds a line back until it ends, so this also counts the sections that one line repeats.
+class BoundedFilling : public kainjow::mustache::context<std::string> {
+public:
+    BoundedFilling(const MustacheData& data, const ConfigTemplate& own, const Context& job)
+        : context(&data), own_(own), job_(job) {
+        for (const std::string_view line : splitLines(own.text)) {
+            longestLine_ = std::max(longestLine_, line.size());
         }
-    };
-    mustache.render(data, append);
-    return text;
+    }
+
+    void push(const MustacheData* data) override {
+        heldBack_ += longestLine_;
+        check();
+        context::push(data);
+    }
+
+    void operator<<(const std::string& piece) {
+        text_ += piece;
+        heldBack_ = 0;
+        check();
+    }
+
+    std::string take() { return std::move(text_); }
+
+private:
+    void check() const {
+        job_.throwIfStopped();
+        if (text_.size() + heldBack_ > limits::configurationBytes) {
+            fail("the template {} writes more than {} MiB into one file", own_.name, limits::configurationBytes >> 20U);
+        }
+    }
+
+    const ConfigTemplate& own_;
+    const Context& job_;
+    std::string text_;
+    std::size_t longestLine_ = 1;
+    std::size_t heldBack_ = 0;
+};
+
+std::string filled(Mustache& mustache, const MustacheData& data, const ConfigTemplate& own, const Context& context) {
+    BoundedFilling filling(data, own, context);
+    return mustache.render(filling, filling).take();
 }
 
 /// The library parses and fills sections by recursion.

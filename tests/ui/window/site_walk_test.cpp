@@ -53,7 +53,8 @@ void editAtRandom(Draft& draft, Random& random, int kinds) {
     edits.at(random.below(kinds))();
 }
 
-/// No two ports or switches share an address or an AS number, and a stored address changes only with a warning.
+/// No two ports or switches share an address, no two neighbours share an AS number, and a stored address changes only
+/// with a warning.
 void checkAddresses(const Design& design) {
     const Fabric fabric = compileFabric(design);
     AddressPlan plan;
@@ -63,6 +64,8 @@ void checkAddresses(const Design& design) {
     }
     std::set<std::string> taken;
     for (Arc arc = 0; arc < std::ssize(plan.ofArc); ++arc) {
+        const std::uint32_t asn = plan.ofSwitch.at(fabric.from(arc)).asn;
+        QVERIFY(asn == 0 || fabric.from(arc) == fabric.to(arc) || asn != plan.ofSwitch.at(fabric.to(arc)).asn);
         if (const std::optional<Prefix>& own = plan.ofArc[arc]) {
             QVERIFY2(taken.insert(own->address()).second, own->text().c_str());
             const auto& stored = design.device(fabric.nodes[fabric.from(arc)].id).assigned;
@@ -74,7 +77,6 @@ void checkAddresses(const Design& design) {
     }
     for (const SwitchAddresses& own : plan.ofSwitch) {
         QVERIFY(!own.loopback || taken.insert(own.loopback->address()).second);
-        QVERIFY(!own.loopback || taken.insert(std::to_string(own.asn)).second);
     }
 }
 
