@@ -76,8 +76,10 @@ void editRacks(Draft& draft, const PlanArguments& arguments) {
 }
 
 void editPrices(Draft& draft, const PlanArguments& arguments) {
-    const std::string date =
-        arguments.date.empty() ? fmt::format("{:%F}", fmt::localtime(std::time(nullptr))) : arguments.date;
+    const std::time_t now = std::time(nullptr);
+    std::tm today{};
+    localtime_r(&now, &today);
+    const std::string date = arguments.date.empty() ? fmt::format("{:%F}", today) : arguments.date;
     if (arguments.resetsPrices) {
         draft.set(&Settings::prices, std::nullopt);
     }

@@ -91,7 +91,7 @@ OptionType<bool> searchType() {
     return option::flag("Layout as given", "Best layout");
 }
 
-const std::vector<std::string>& layoutOptionsOf(const std::string& workload) {
+const std::vector<std::string>& layoutOptionsOf(std::string_view workload) {
     // Those of training are in the order of Degree.
     static const std::vector<std::string> training = {
         "tp", "pp", "cp", "ep", "expert-tp", "fsdp", "virtual-stages", "micro-batch", "recompute"};

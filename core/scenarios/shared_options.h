@@ -20,7 +20,7 @@ constexpr const char* modelHelp = "The model: an id from the catalogue, or a Hug
 constexpr const char* whereModelsAre = "'railyard-cli catalog' lists the ids";
 
 /// The options that a search of this workload fills in.
-const std::vector<std::string>& layoutOptionsOf(const std::string& workload);
+const std::vector<std::string>& layoutOptionsOf(std::string_view workload);
 
 OptionType<Precision> precisionType();
 /// The model's notes, each behind its name.

@@ -74,7 +74,7 @@ private:
     int lanes_;
     const ServerSpec& spec_;
     NcclOnGpu generation_;
-    const Transport& transport_;
+    Transport transport_;
     bool gpuDirect_;
     bool fillsGrid_ = false;
     Bandwidth nics_; ///< The NICs of one island, as they are meant to run.
