@@ -31,6 +31,10 @@ compile_in_batches(railyard_core)
 if(RAILYARD_FUZZER)
     # Coverage guides it through the readers, and would only slow the rest.
     list(FILTER sources INCLUDE REGEX "/core/(base|catalog|model|wiring|io|lessons|telemetry)/")
+    if(RAILYARD_BATCHES)
+        # A source with options of its own would leave its batch, so they go on the batches.
+        list(TRANSFORM sources REPLACE ".*/([^/]+)/[^/]+$" "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/railyard_core.dir/Unity/unity_\\1_cxx.cxx")
+    endif()
     set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 foreach(name parts models calibration prices numbers)

@@ -87,6 +87,9 @@ std::string differenceOf(const NetworkRun& run, Duration time, const WorkloadTim
                    ? lead + ", so the two agree."
                    : fmt::format("{} too, but with packets {}: {}.{}", lead, victim, cause, hashing);
     }
+    if (run.packets->log.counts.sent == 0) {
+        return lead + ". This run sends no packets, and differs only because it times NVLink slice by slice.";
+    }
     if (ratio < 1) {
         return fmt::format("{}. Packets take {} less. They leave out the losses that flows were fitted with, and share "
                            "a link by port and not by flow.{}",

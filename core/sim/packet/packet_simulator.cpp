@@ -141,6 +141,11 @@ void PacketSimulator::callAt(Picoseconds time, int token) {
 
 [[gnu::flatten]] void PacketSimulator::handle(Packet& event) {
     now_ = event.time;
+    // A timer has no port, and a job that stays on NVLink may have no wires at all.
+    if (event.kind == Packet::Timer) {
+        log_.seconds = std::max(log_.seconds, secondsOf(now_));
+        return (*onDone_)(event.number);
+    }
     Lane& lane = lanes_[event.port];
     if (event.kind < Packet::Wake) {
         lane.wire == event.target ? receive(event) : forward(event);
@@ -160,11 +165,8 @@ void PacketSimulator::callAt(Picoseconds time, int token) {
     case Packet::Ready:
         connections_[event.connection].isWaiting = false;
         return offerTurn(event.connection);
-    case Packet::Timeout:
-        return timeOut(event);
     default:
-        log_.seconds = std::max(log_.seconds, secondsOf(now_));
-        return (*onDone_)(event.number);
+        return timeOut(event);
     }
 }
 
@@ -258,6 +260,9 @@ PacketLog PacketSimulator::run(const std::function<void(int)>& onDone, double ex
         handle(event);
     };
     const auto foresee = [this](const Packet& near, const Packet& far) {
+        if (connections_.empty()) {
+            return;
+        }
         __builtin_prefetch(&lanes_[far.port]);
         __builtin_prefetch(&lanes_[far.port].data);
         if (Lane& lane = lanes_[near.port]; near.kind == Packet::Wake && !lane.data.empty()) {

@@ -48,6 +48,21 @@ private Q_SLOTS:
         VERIFY_NEAR(report.time.microseconds(), report.number("/flow_model_us"), 0.5);
     }
 
+    void aLoneServerNeedsNoWires() {
+        const Design wired = railDesign(1);
+        Draft draft(wired, builtInCatalog());
+        for (const Link& link : wired.links()) {
+            draft.remove(link.id);
+        }
+        const Fabric fabric = compileFabric(draft.design());
+        for (const char* workload : {"all-reduce", "all-gather", "all-to-all"}) {
+            const Report report = runScenario({fabric, {"", workload, {{"bytes", "64MiB"}, {"engine", "packet"}}}});
+            QCOMPARE(report.number("/packets/sent"), 0);
+            VERIFY_NEAR(report.time.microseconds(), report.number("/flow_model_us"), 0.2);
+            QVERIFY(!mentions(report, "queues"));
+        }
+    }
+
     void aRingWaitsForItsSlowestHop() {
         // Only one hop is slow. Were the sends independent, the others would end early.
         Draft draft(railDesign(4), builtInCatalog());
