@@ -31,6 +31,7 @@ constexpr QSize thumbnailSize(176, 88);
 class ColumnPicture : public QWidget {
 public:
     explicit ColumnPicture(QImage image) : image_(std::move(image)) {}
+    QSize sizeHint() const override { return thumbnailSize; }
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
