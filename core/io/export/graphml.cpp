@@ -4,7 +4,7 @@
 #include "core/io/export/host_names.h"
 #include "core/io/export/writers.h"
 
-#include <boost/archive/iterators/xml_escape.hpp>
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <fmt/format.h>
 
 namespace railyard {
@@ -12,13 +12,11 @@ namespace {
 
 template <class Value>
 std::string datum(const char* key, const Value& value) {
-    using Escaped = boost::archive::iterators::xml_escape<const char*>;
-    const std::string text = fmt::format("{}", value);
     return fmt::format(R"(<data key="{}">{}</data>)", key,
-                       std::string(Escaped(text.data()), Escaped(text.data() + text.size())));
+                       boost::property_tree::xml_parser::encode_char_entities(fmt::format("{}", value)));
 }
 
-/// Those of a node's places in the GPU network that it has.
+/// A node's tier, rail, unit and pod in the GPU network, where it has them.
 std::string placesOf(const Structure& structure, NodeIndex node) {
     std::string text;
     for (const auto& [key, places] : {std::pair("tier", &structure.tier),

@@ -102,14 +102,14 @@ class HistoryTest : public QObject {
 private Q_SLOTS:
     void thousandsOfEditsUndosRedosSavesAndReloadsGiveTheSameDesignBack() {
         int made = 0;
-        for (int seed = 0; seed < 8; ++seed) {
+        for (int seed = 0; seed < 24; ++seed) {
             Random random(seed);
             Design design = seed % 2 == 0 ? Design() : railDesign(4, 2);
             // Each state is kept as text, which shares nothing with the design.
             std::vector<std::string> states = {textOf(design)};
             std::vector<Edit> history;
             std::size_t at = 0;
-            for (int step = 0; step < 900; ++step) {
+            for (int step = 0; step < 300; ++step) {
                 const int choice = random.below(10);
                 if (choice < 2 && at > 0) {
                     history[--at].revert(design);
