@@ -35,6 +35,13 @@ MainWindow::MainWindow(Workspace& workspace) : panels_(workspace, *this), presen
     files().offerRecovery();
 }
 
+MainWindow::~MainWindow() {
+    // A field that loses the focus as its dialog goes would report its text to an object that is half destroyed.
+    for (QWidget* child : findChildren<QWidget*>()) {
+        child->blockSignals(true);
+    }
+}
+
 void MainWindow::showStartPage() {
     playback().stop();
     panels_.start->prepare(document().design().devices().empty() ? QString() : files().title());

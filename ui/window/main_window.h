@@ -13,6 +13,7 @@ class MainWindow : public QMainWindow {
 
 public:
     explicit MainWindow(Workspace& workspace);
+    ~MainWindow() override;
 
     /// The start page takes the editor's place until a design is chosen.
     void showStartPage();
