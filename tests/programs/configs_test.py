@@ -35,10 +35,12 @@ class Configurations(InFolder):
     def test_the_acceptance_script_expects_less_of_a_slow_rail_and_its_unit(self):
         self.railyard("new rail-optimized --server dgx-h100 --switch qm9700 --servers 8 --servers-per-leaf 4 -o site.railyard")
 
-        def expected(*faults):
-            self.railyard("export site.railyard --format acceptance -o site", *faults)
+        def expected():
+            self.railyard("export site.railyard --format acceptance -o site")
             return {name: float(speed) for name, speed in re.findall(r"^run (\w+) ([\d.]+)", Path("site/acceptance.sh").read_text(), re.M)}
-        healthy, slow = expected(), expected("--slow", "gpu06:nic3=0.5")
+        healthy = expected()
+        self.railyard("edit site.railyard gpu06:nic3 --unplug --wire-to leaf12 --speed 200 -o site.railyard")
+        slow = expected()
         self.assertEqual({name for name in healthy if slow[name] < 0.95 * healthy[name]}, {"rail3", "unit2", "cluster"})
         self.assertAlmostEqual(slow["rail3"] / healthy["rail3"], 0.5, delta=0.05)
 
