@@ -23,8 +23,7 @@ struct Worker::Queues {
             lock.lock();
             if (delivery && owner != nullptr) {
                 done.push_back(std::exchange(delivery, {}));
-                QMetaObject::invokeMethod(
-                    owner, [this] { deliver(); }, Qt::QueuedConnection);
+                Q_EMIT owner->deliveryReady();
             }
         }
         --running;
@@ -49,6 +48,8 @@ struct Worker::Queues {
 };
 
 Worker::Worker(int mostAtOnce) : queues_(std::make_shared<Queues>(this, mostAtOnce)) {
+    connect(
+        this, &Worker::deliveryReady, this, [this] { queues_->deliver(); }, Qt::QueuedConnection);
     // Work may use fonts, which go with the application.
     [[maybe_unused]] static const bool waitsAtTheEnd = (qAddPostRoutine(waitForBackgroundWork), true);
 }

@@ -11,6 +11,8 @@ namespace railyard {
 /// All that crosses between the threads passes under a std::mutex. ThreadSanitizer can follow that, but not the locks
 /// inside a distribution's Qt.
 class Worker : public QObject {
+    Q_OBJECT
+
 public:
     /// A delivery runs on the thread that owns the worker, unless the worker is gone by then.
     using Delivery = std::function<void()>;
@@ -26,6 +28,10 @@ public:
     /// Forgets the work that has not begun.
     void clear();
     void waitUntilIdle();
+
+Q_SIGNALS:
+    /// A thread of the pool emits this once for each delivery.
+    void deliveryReady();
 
 private:
     struct Queues;
