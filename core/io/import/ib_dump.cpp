@@ -16,7 +16,7 @@ std::string normalisedId(std::string_view id) {
 } // namespace
 
 int IbDumpBuilder::node(std::string_view id, bool isSwitch, std::string_view description) {
-    const auto [entry, added] = nodes_.try_emplace(normalisedId(trimmed(id)), dump_.nodes.size());
+    const auto [entry, added] = nodes_.try_emplace(normalisedId(id), dump_.nodes.size());
     if (added) {
         dump_.nodes.push_back({entry->first, isSwitch});
     }

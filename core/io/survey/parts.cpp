@@ -46,6 +46,7 @@ public:
             const Survey::SurveyedNode& found = inquiry_.node(node);
             ids.push_back(within(excerpt(found.name), [&] {
                 Device device = found.isServer() ? server(node) : switchOrGateway(node);
+                device.name = trimmed(found.name);
                 device.mtu = found.mtu;
                 device.addresses = found.addresses;
                 std::ranges::sort(device.addresses);
@@ -106,7 +107,7 @@ private:
         if (links > 0 && part.ports().fastestPort() < fastestAt(node)) {
             outrun_.push_back(found.name);
         }
-        return {.name = found.name, .part = draft_.use(part).id};
+        return {.part = draft_.use(part).id};
     }
 
     Part plainTypeFor(int node) {
@@ -164,8 +165,7 @@ private:
                 fittings[slot].port = fmt::format("slot{}", slot);
             }
         }
-        return {
-            .name = found.name, .part = part.id, .fittings = fittings == shipped ? std::vector<Fitting>() : fittings};
+        return {.part = part.id, .fittings = fittings == shipped ? std::vector<Fitting>() : fittings};
     }
 
     Inquiry& inquiry_;
