@@ -38,18 +38,28 @@ MustacheData dataOf(const Json& json) {
                              : MustacheData(json.is_string() ? json.get<std::string>() : json.dump());
 }
 
-/// The library holds a line back until it ends, so this also counts the sections that one line repeats.
-class BoundedFilling : public kainjow::mustache::context<std::string> {
-public:
-    BoundedFilling(const MustacheData& data, const ConfigTemplate& own, const Context& job)
-        : context(&data), own_(own), job_(job) {
-        for (const std::string_view line : splitLines(own.text)) {
-            longestLine_ = std::max(longestLine_, line.size());
+struct ParsedTemplate {
+    explicit ParsedTemplate(const ConfigTemplate& source) : own(&source), mustache(source.text) {
+        // The model's names are safe in every format, and must not become HTML.
+        mustache.set_custom_escape([](const std::string& text) { return text; });
+        for (const std::string_view line : splitLines(source.text)) {
+            longestLine = std::max(longestLine, line.size());
         }
     }
 
+    const ConfigTemplate* own;
+    Mustache mustache;
+    std::size_t longestLine = 1;
+};
+
+/// The library holds a line back until it ends, so this also counts the sections that one line repeats.
+class BoundedFilling : public kainjow::mustache::context<std::string> {
+public:
+    BoundedFilling(const MustacheData& data, const ParsedTemplate& parsed, const Context& job)
+        : context(&data), parsed_(parsed), job_(job) {}
+
     void push(const MustacheData* data) override {
-        heldBack_ += longestLine_;
+        heldBack_ += parsed_.longestLine;
         check();
         context::push(data);
     }
@@ -66,20 +76,20 @@ private:
     void check() const {
         job_.throwIfStopped();
         if (text_.size() + heldBack_ > limits::configurationBytes) {
-            fail("the template {} writes more than {} MiB into one file", own_.name, limits::configurationBytes >> 20U);
+            fail("the template {} writes more than {} MiB into one file", parsed_.own->name,
+                 limits::configurationBytes >> 20U);
         }
     }
 
-    const ConfigTemplate& own_;
+    const ParsedTemplate& parsed_;
     const Context& job_;
     std::string text_;
-    std::size_t longestLine_ = 1;
     std::size_t heldBack_ = 0;
 };
 
-std::string filled(Mustache& mustache, const MustacheData& data, const ConfigTemplate& own, const Context& context) {
-    BoundedFilling filling(data, own, context);
-    return mustache.render(filling, filling).take();
+std::string filled(ParsedTemplate& parsed, const MustacheData& data, const Context& context) {
+    BoundedFilling filling(data, parsed, context);
+    return parsed.mustache.render(filling, filling).take();
 }
 
 /// The library parses and fills sections by recursion.
@@ -101,10 +111,7 @@ public:
         : model_(model), isStrict_(format != "configs") {
         for (const ConfigTemplate& own : templates) {
             if (format == "configs" || own.format == format) {
-                // The model's names are safe in every format, and must not become HTML.
-                parsed_.emplace_back(&own, Mustache(own.text)).second.set_custom_escape([](const std::string& text) {
-                    return text;
-                });
+                parsed_.emplace_back(own);
             }
         }
     }
@@ -113,7 +120,7 @@ public:
         const ConfigTemplate::Scope scope =
             node < 0 ? ConfigTemplate::WholeCluster
                      : (model_.fabric().nodes[node].isSwitch() ? ConfigTemplate::Switch : ConfigTemplate::Host);
-        if (std::ranges::none_of(parsed_, [&](const auto& own) { return own.first->scope == scope; })) {
+        if (std::ranges::none_of(parsed_, [&](const ParsedTemplate& parsed) { return parsed.own->scope == scope; })) {
             return;
         }
         const Json json = node < 0 ? clusterFor(into, context)
@@ -122,10 +129,11 @@ public:
             return;
         }
         const MustacheData data = dataOf(json);
-        for (auto& [own, mustache] : parsed_) {
+        for (ParsedTemplate& parsed : parsed_) {
+            const ConfigTemplate* own = parsed.own;
             const Json condition = own->condition.empty() ? Json(true) : json.value(own->condition, Json(false));
             if (own->scope == scope && condition != false && condition != 0 && !condition.empty()) {
-                into.files.push_back({folder + own->file, filled(mustache, data, *own, context), own->format});
+                into.files.push_back({folder + own->file, filled(parsed, data, context), own->format});
             }
         }
     }
@@ -134,7 +142,8 @@ private:
     /// The parts that are slow, or may be refused, are added only for a template that depends on them.
     Json clusterFor(Configurations& into, const Context& context) const {
         Json json = model_.ofCluster();
-        for (const auto& [own, mustache] : parsed_) {
+        for (const ParsedTemplate& parsed : parsed_) {
+            const ConfigTemplate* own = parsed.own;
             try {
                 if (own->condition == "partitions" || own->condition == "tests") {
                     json[own->condition] = own->condition == "tests" ? model_.tests(context) : model_.partitions();
@@ -151,7 +160,7 @@ private:
 
     const SiteModel& model_;
     bool isStrict_;
-    std::vector<std::pair<const ConfigTemplate*, Mustache>> parsed_;
+    std::vector<ParsedTemplate> parsed_;
 };
 
 /// The templates themselves, and an example of each model that they are given.
