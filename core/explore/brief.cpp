@@ -11,6 +11,8 @@ namespace railyard {
 namespace {
 
 constexpr int mostSketches = 100'000;
+/// By default a unit is the largest, a compact one, or a power of two.
+constexpr std::size_t usualUnitSizes = 3;
 using Texts = std::vector<std::string>;
 
 OptionTable<BriefChoices> declareBrief() {
@@ -87,8 +89,7 @@ public:
     explicit Sketcher(const Brief& brief) : brief_(brief), catalog_(*brief.catalog) {
         const Texts switches = orElse(brief.switches, usualSwitches(catalog_));
         const Texts planeCounts = orElse(brief.planes, {"", "2", "4"});
-        // By default there are three sizes of unit.
-        double combinations = brief.unitSizes.empty() ? 3 : static_cast<double>(brief.unitSizes.size());
+        auto combinations = static_cast<double>(brief.unitSizes.empty() ? usualUnitSizes : brief.unitSizes.size());
         for (const Texts& list : {brief.servers, switches, planeCounts, topologies_, ratios_}) {
             combinations *= static_cast<double>(list.size());
         }
