@@ -14,7 +14,6 @@
 #include "core/physical/plan_edits.h"
 
 #include <CLI/App.hpp>
-#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
 namespace railyard::cli {
@@ -76,10 +75,7 @@ void editRacks(Draft& draft, const PlanArguments& arguments) {
 }
 
 void editPrices(Draft& draft, const PlanArguments& arguments) {
-    const std::time_t now = std::time(nullptr);
-    std::tm today{};
-    localtime_r(&now, &today);
-    const std::string date = arguments.date.empty() ? fmt::format("{:%F}", today) : arguments.date;
+    const std::string date = arguments.date.empty() ? today() : arguments.date;
     if (arguments.resetsPrices) {
         draft.set(&Settings::prices, std::nullopt);
     }

@@ -7,6 +7,7 @@
 #include "core/catalog/embedded.h"
 #include "core/catalog/prices_json.h"
 
+#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -34,6 +35,13 @@ void checkCurrency(const std::string& currency) {
     if (currency.size() != 3 || !std::ranges::all_of(currency, [](char c) { return c >= 'A' && c <= 'Z'; })) {
         fail("a currency is three capitals, such as EUR, not '{}'", excerpt(currency));
     }
+}
+
+std::string today() {
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    localtime_r(&now, &local);
+    return fmt::format("{:%F}", local);
 }
 
 void checkPrices(const PriceList& prices) {

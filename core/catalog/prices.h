@@ -27,6 +27,8 @@ struct PriceList {
 const PriceList& indicativePrices();
 /// Refuses a currency that is not three capitals.
 void checkCurrency(const std::string& currency);
+/// The date in the local time zone, as 2026-12-25.
+std::string today();
 /// Refuses such a currency, a date that is not one, and a price out of range.
 void checkPrices(const PriceList& prices);
 

@@ -10,7 +10,6 @@
 #include "ui/widgets/button_row.h"
 #include "ui/widgets/widgets.h"
 
-#include <QDate>
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
@@ -24,10 +23,6 @@ namespace railyard {
 namespace {
 
 constexpr int priceColumn = 3;
-
-std::string today() {
-    return QDate::currentDate().toString(Qt::ISODate).toStdString();
-}
 
 } // namespace
 

@@ -14,7 +14,6 @@
 #include "ui/report/proposal_chapters.h"
 #include "ui/theme/text.h"
 
-#include <QDate>
 #include <QPainter>
 
 #include <tuple>
@@ -77,7 +76,7 @@ private:
         content_.titleBlock = {
             {tr("Author"), toQt(proposal.author)},
             {tr("Revision"), revision},
-            {tr("Date"), proposal.date.empty() ? QDate::currentDate().toString(Qt::ISODate) : toQt(proposal.date)},
+            {tr("Date"), toQt(proposal.date.empty() ? today() : proposal.date)},
             {tr("Design"), (request_.designName + (revision == fingerprint ? "" : "\n" + fingerprint)).trimmed()},
             {tr("Prices as of"), toQt(prices_.date)},
             {tr("Made with"), "Railyard " RAILYARD_VERSION}};

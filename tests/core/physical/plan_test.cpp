@@ -208,6 +208,12 @@ private Q_SLOTS:
         VERIFY_REFUSED(parseAmount("12,50"), "not a price");
         VERIFY_REFUSED(setPrice(draft, "qm9700", 1, "2027-02-30"), "not a date");
     }
+
+    void todayIsTheDateOfTheCalendar() {
+        const QDate before = QDate::currentDate();
+        const QDate ours = QDate::fromString(QString::fromStdString(today()), Qt::ISODate);
+        QVERIFY(before <= ours && ours <= QDate::currentDate());
+    }
 };
 
 RAILYARD_TEST(PlanTest)
