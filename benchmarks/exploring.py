@@ -2,6 +2,7 @@
 """Prints the speed of the explorer and of the layout search, as docs/validation.md has it.
 
 With the path of a checkout of calculon-ai/calculon, it also times that program. Its batch is 1, since 64 takes it many minutes.
+Calculon needs NumPy, pandas and psutil in the Python that runs this script.
 """
 import json
 import re
@@ -37,7 +38,9 @@ def time_calculon(checkout: Path, folder: Path) -> None:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run([sys.executable, "bin/calculon", "llm-optimal-execution", "models/gpt3-175B.json", "64", "1", "float16",
                            "systems/a100_80g.json", folder / "out.json", "-c", "1", "-m", "--no-tp-overlap", "--no-dp-overlap"],
-                          cwd=checkout, env={"PYTHONPATH": "."}, capture_output=True, text=True, check=True)
+                          cwd=checkout, env={"PYTHONPATH": "."}, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"Calculon failed:\n{done.stderr}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     layouts = int(re.findall(r"Total executions: (\d+)", done.stdout + done.stderr)[0])
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
