@@ -13,6 +13,7 @@
 #include <QTextDocument>
 
 #include <future>
+#include <mutex>
 
 namespace railyard {
 namespace {
@@ -48,7 +49,16 @@ std::function<void(QPainter&)> drawChart(const Plot& plot, QSizeF size, const Co
         return recordChart(plot, size);
     });
     std::future<QPicture> recorded = record->get_future();
-    QMetaObject::invokeMethod(QCoreApplication::instance(), [record] { (*record)(); });
+    {
+        // ThreadSanitizer can follow this lock, but not Qt's. On the main thread, the call is direct and takes it
+        // again.
+        static std::recursive_mutex handOver;
+        const std::scoped_lock given(handOver);
+        QMetaObject::invokeMethod(QCoreApplication::instance(), [record] {
+            const std::scoped_lock taken(handOver);
+            (*record)();
+        });
+    }
     // An application that is ending draws nothing more, but it does stop the work.
     while (recorded.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
         context.throwIfStopped();
