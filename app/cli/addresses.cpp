@@ -12,7 +12,7 @@
 
 namespace railyard::cli {
 
-void addAddressesCommand(CLI::App& app) {
+void defineAddresses(CLI::App& command) {
     struct Arguments {
         std::string path;
         OptionArguments options;
@@ -20,8 +20,6 @@ void addAddressesCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand(
-        "addresses", "Choose the pools of addresses, and store the plan so that edits renumber nothing");
     addFile(command, "design", arguments->path);
     command
         .add_option("-o,--output", arguments->output,

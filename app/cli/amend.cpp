@@ -22,13 +22,11 @@ struct AmendArguments {
     bool json = false;
 };
 
-CLI::App& addCommand(CLI::App& app, const char* name, const char* help, AmendArguments& arguments) {
-    CLI::App& command = *app.add_subcommand(name, help);
+void addAmendArguments(CLI::App& command, AmendArguments& arguments) {
     addFile(command, "design", arguments.input);
     command.add_option("rule", arguments.rule, "A rule's id, as check prints it")->required();
     addFile(command, "-o,--output", arguments.output, "The design to write; it may be the one that is read");
     command.add_flag("--json", arguments.json, "Print JSON");
-    return command;
 }
 
 std::vector<Problem> findingsOf(const Fabric& fabric, const std::string& rule, bool waived) {
@@ -82,15 +80,15 @@ void waiveFindings(const AmendArguments& arguments) {
 
 } // namespace
 
-void addFixCommand(CLI::App& app) {
+void defineFix(CLI::App& command) {
     const auto arguments = std::make_shared<AmendArguments>();
-    addCommand(app, "fix", "Apply the fix that a rule offers", *arguments).callback([arguments] { fix(*arguments); });
+    addAmendArguments(command, *arguments);
+    command.callback([arguments] { fix(*arguments); });
 }
 
-void addWaiveCommand(CLI::App& app) {
+void defineWaive(CLI::App& command) {
     const auto arguments = std::make_shared<AmendArguments>();
-    CLI::App& command =
-        addCommand(app, "waive", "Accept a rule's findings, for a reason that the design keeps", *arguments);
+    addAmendArguments(command, *arguments);
     CLI::Option* reason =
         command.add_option("--reason", arguments->reason, "The reason why the findings are acceptable");
     command.add_flag("--withdraw", arguments->withdraw, "Take the waiver back")->excludes(reason);

@@ -13,7 +13,7 @@
 
 namespace railyard::cli {
 
-void addCalibrateCommand(CLI::App& app) {
+void defineCalibrate(CLI::App& command) {
     struct Arguments {
         std::string path;
         ScenarioArguments scenario;
@@ -22,8 +22,6 @@ void addCalibrateCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand(
-        "calibrate", "Fit the predictions to your own nccl-tests log or step time, and keep that in the design");
     addFile(command, "design", arguments->path);
     CLI::Option* workload = command.add_option("workload", arguments->scenario.workload,
                                                "A collective with --compare LOG, or training with --step");

@@ -10,13 +10,12 @@
 
 namespace railyard::cli {
 
-void addCatalogCommand(CLI::App& app) {
+void defineCatalog(CLI::App& command) {
     struct Arguments {
         CatalogInput catalog;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("catalog", "List the parts and language models");
     arguments->catalog.addTo(command);
     command.add_flag("--json", arguments->json, "Print JSON, with each part's figures and their sources");
     command.callback([arguments] {

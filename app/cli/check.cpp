@@ -74,7 +74,7 @@ void printAnalysis(const Fabric& fabric, const Analysis& analysis, bool withWork
 
 } // namespace
 
-void addCheckCommand(CLI::App& app, ExitStatus& status) {
+void defineCheck(CLI::App& command, ExitStatus& status) {
     struct Arguments {
         DesignInput design;
         bool working = false;
@@ -82,7 +82,6 @@ void addCheckCommand(CLI::App& app, ExitStatus& status) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("check", "Report counts, oversubscription, bisection and problems");
     arguments->design.addTo(command);
     command.add_flag("--how", arguments->working, "Show the working behind each figure");
     command.add_flag("--cost", arguments->cost,

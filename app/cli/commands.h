@@ -1,4 +1,4 @@
-// The subcommands of railyard-cli. Each adds itself to the parser, and runs as that subcommand's callback.
+// The subcommands of railyard-cli. Each function gives one its options and its callback; main.cpp names them.
 #pragma once
 
 #include <string>
@@ -15,34 +15,35 @@ enum ExitStatus { Done = 0, DesignHasErrors = 1, Refused = 2 };
 /// Adds an argument that names a file, and must be given.
 void addFile(CLI::App& command, const char* name, std::string& path, const char* help = "A .railyard file");
 
-void addNewCommand(CLI::App& app);
-void addSampleCommand(CLI::App& app);
-void addGrowCommand(CLI::App& app);
-void addEditCommand(CLI::App& app);
-void addPlanCommand(CLI::App& app);
-void addCheckCommand(CLI::App& app, ExitStatus& status);
-void addFixCommand(CLI::App& app);
-void addWaiveCommand(CLI::App& app);
-void addPathCommand(CLI::App& app);
-void addFailuresCommand(CLI::App& app);
-void addSimulateCommand(CLI::App& app);
-void addScenariosCommand(CLI::App& app);
-void addScheduleCommand(CLI::App& app);
-void addTenantsCommand(CLI::App& app);
-void addAddressesCommand(CLI::App& app);
-void addObserveCommand(CLI::App& app, ExitStatus& status);
-void addPartCommand(CLI::App& app);
-void addCalibrateCommand(CLI::App& app);
-void addCompareCommand(CLI::App& app);
-void addExploreCommand(CLI::App& app);
-void addForecastCommand(CLI::App& app);
-void addProposeCommand(CLI::App& app);
-void addImportCommand(CLI::App& app);
-void addExportCommand(CLI::App& app);
-void addDiffCommand(CLI::App& app, ExitStatus& status);
-void addCatalogCommand(CLI::App& app);
-void addLessonCommands(CLI::App& app);
-void addMarkCommand(CLI::App& app);
-void addStepsCommand(CLI::App& app);
+void defineNew(CLI::App& command);
+void defineSample(CLI::App& command);
+void defineGrow(CLI::App& command);
+void defineEdit(CLI::App& command);
+void defineCheck(CLI::App& command, ExitStatus& status);
+void defineFix(CLI::App& command);
+void defineWaive(CLI::App& command);
+void definePath(CLI::App& command);
+void defineFailures(CLI::App& command);
+void definePlan(CLI::App& command);
+void defineSimulate(CLI::App& command);
+void defineScenarios(CLI::App& command);
+void defineSchedule(CLI::App& command);
+void defineTenants(CLI::App& command);
+void defineCalibrate(CLI::App& command);
+void defineCompare(CLI::App& command);
+void defineExplore(CLI::App& command);
+void defineForecast(CLI::App& command);
+void definePropose(CLI::App& command);
+void defineImport(CLI::App& command);
+void defineExport(CLI::App& command);
+void defineDiff(CLI::App& command, ExitStatus& status);
+void defineAddresses(CLI::App& command);
+void defineObserve(CLI::App& command, ExitStatus& status);
+void definePart(CLI::App& command);
+void defineCatalog(CLI::App& command);
+void defineSteps(CLI::App& command);
+void defineLessons(CLI::App& command);
+void defineGlossary(CLI::App& command);
+void defineMark(CLI::App& command);
 
 } // namespace railyard::cli

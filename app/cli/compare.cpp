@@ -144,9 +144,8 @@ void compare(const CompareArguments& arguments) {
 
 } // namespace
 
-void addCompareCommand(CLI::App& app) {
+void defineCompare(CLI::App& command) {
     const auto arguments = std::make_shared<CompareArguments>();
-    CLI::App& command = *app.add_subcommand("compare", "Set designs side by side, under the same workload");
     command.add_option("designs", arguments->designs, "Two or more designs, or files that import reads")
         ->required()
         ->expected(2, -1)

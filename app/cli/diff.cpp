@@ -12,7 +12,7 @@
 
 namespace railyard::cli {
 
-void addDiffCommand(CLI::App& app, ExitStatus& status) {
+void defineDiff(CLI::App& command, ExitStatus& status) {
     struct Arguments {
         std::string planned;
         std::string built;
@@ -20,7 +20,6 @@ void addDiffCommand(CLI::App& app, ExitStatus& status) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("diff", "List the links that are missing, extra, moved or slow");
     addFile(command, "planned", arguments->planned, "A design, or any file that import reads");
     addFile(command, "built", arguments->built, "The wiring as it was built, in any of the same formats");
     arguments->catalog.addTo(command);

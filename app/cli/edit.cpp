@@ -165,10 +165,9 @@ void edit(const EditArguments& arguments, const CLI::App& command) {
 
 } // namespace
 
-void addEditCommand(CLI::App& app) {
+void defineEdit(CLI::App& command) {
     const auto kept = std::make_shared<EditArguments>();
     EditArguments& arguments = *kept;
-    CLI::App& command = *app.add_subcommand("edit", "Duplicate, swap, wire, rename, group or delete devices");
     addFile(command, "design", arguments.input);
     command
         .add_option(

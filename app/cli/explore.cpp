@@ -130,10 +130,8 @@ void exploreFabrics(ExploreArguments& arguments, const CLI::App& command) {
 
 } // namespace
 
-void addExploreCommand(CLI::App& app) {
+void defineExplore(CLI::App& command) {
     const auto arguments = std::make_shared<ExploreArguments>();
-    CLI::App& command =
-        *app.add_subcommand("explore", "Search for the best fabrics for a number of GPUs and a workload");
     command.add_option("--workload", arguments->scenario.workload,
                        "A workload, as for simulate; by default all-reduce");
     command
@@ -160,14 +158,13 @@ void addExploreCommand(CLI::App& app) {
     command.callback([arguments, &command] { exploreFabrics(*arguments, command); });
 }
 
-void addForecastCommand(CLI::App& app) {
+void defineForecast(CLI::App& command) {
     struct Arguments {
         std::string path;
         OptionArguments options;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("forecast", "Plan what to buy as demand grows, and see what runs out when");
     addFile(command, "design", arguments->path);
     command.add_flag("--json", arguments->json, "Print JSON");
     arguments->options.addTo(command, {{"Demand and limits", forecastOptions().specs()}}, "");

@@ -132,10 +132,8 @@ void exportConfigurations(const ExportArguments& arguments, const CLI::App& comm
 
 } // namespace
 
-void addExportCommand(CLI::App& app) {
+void defineExport(CLI::App& command) {
     const auto arguments = std::make_shared<ExportArguments>();
-    CLI::App& command =
-        *app.add_subcommand("export", "Write a report, a diagram, a clip, a table or a file for another tool");
     arguments->design.addTo(command);
     std::vector<std::string> ids(exportFormats().size());
     std::ranges::transform(exportFormats(), ids.begin(), &ExportFormat::id);

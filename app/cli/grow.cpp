@@ -13,7 +13,7 @@
 
 namespace railyard::cli {
 
-void addGrowCommand(CLI::App& app) {
+void defineGrow(CLI::App& command) {
     struct Arguments {
         std::string input;
         int servers = 0;
@@ -21,7 +21,6 @@ void addGrowCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("grow", "Grow a design to more servers, and list the links that must move");
     addFile(command, "design", arguments->input);
     command.add_option("--servers", arguments->servers, "The number of GPU servers that the design is to have")
         ->required();

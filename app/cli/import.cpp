@@ -24,7 +24,7 @@ constexpr std::array overruling = {
 
 } // namespace
 
-void addImportCommand(CLI::App& app) {
+void defineImport(CLI::App& command) {
     struct Arguments {
         std::string input;
         ImportOptions options;
@@ -36,8 +36,6 @@ void addImportCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command =
-        *app.add_subcommand("import", "Make a design from a dump, a cable list or an emulator's topology");
     addFile(command, "file", arguments->input, "The file to read");
     command.add_option(
         "--format", arguments->options.format,

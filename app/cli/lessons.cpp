@@ -94,7 +94,7 @@ void writeLesson(const std::string& name, const std::string& path, bool asPage, 
 
 } // namespace
 
-void addLessonCommands(CLI::App& app) {
+void defineLessons(CLI::App& command) {
     struct Arguments {
         std::string name;
         bool listsFigures = false;
@@ -105,20 +105,19 @@ void addLessonCommands(CLI::App& app) {
     };
 
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& lessons = *app.add_subcommand("lessons", "List the lessons, or play and check one");
-    CLI::Option* named = lessons.add_option("lesson", arguments->name, "An id, or a file of your own");
-    lessons.add_flag("--figures", arguments->listsFigures, "List the figures that each step can name")->needs(named);
-    lessons.add_option("--seeds", arguments->seeds, "Check it again with each seed from 1 to this one")->needs(named);
+    CLI::Option* named = command.add_option("lesson", arguments->name, "An id, or a file of your own");
+    command.add_flag("--figures", arguments->listsFigures, "List the figures that each step can name")->needs(named);
+    command.add_option("--seeds", arguments->seeds, "Check it again with each seed from 1 to this one")->needs(named);
     CLI::Option* page =
-        lessons.add_option("--export", arguments->page, "Write it as one HTML file, to take in a browser");
-    CLI::Option* handout = lessons.add_option("--handout", arguments->handout,
+        command.add_option("--export", arguments->page, "Write it as one HTML file, to take in a browser");
+    CLI::Option* handout = command.add_option("--handout", arguments->handout,
                                               "Write the students' copy of an assignment, without its answers");
     for (CLI::Option* option : {page, handout}) {
         option->type_name("FILE")->needs(named)->excludes("--figures");
     }
     handout->excludes(page);
-    lessons.add_flag("--json", arguments->json, "Print JSON");
-    lessons.callback([arguments] {
+    command.add_flag("--json", arguments->json, "Print JSON");
+    command.callback([arguments] {
         if (arguments->seeds) {
             runLongJob([&](const Context& context) {
                 const Lesson lesson = findLesson(arguments->name);
@@ -134,10 +133,18 @@ void addLessonCommands(CLI::App& app) {
             playLesson(arguments->name, arguments->listsFigures, arguments->json);
         }
     });
-    CLI::App& terms = *app.add_subcommand("glossary", "Explain a term, or all of them");
-    terms.add_option("term", arguments->name, "A term, such as 'bisection bandwidth'");
-    terms.add_flag("--json", arguments->json, "Print JSON");
-    terms.callback([arguments] {
+}
+
+void defineGlossary(CLI::App& command) {
+    struct Arguments {
+        std::string name;
+        bool json = false;
+    };
+
+    const auto arguments = std::make_shared<Arguments>();
+    command.add_option("term", arguments->name, "A term, such as 'bisection bandwidth'");
+    command.add_flag("--json", arguments->json, "Print JSON");
+    command.callback([arguments] {
         const std::vector<Term> wanted = arguments->name.empty() ? glossary() : std::vector{termNamed(arguments->name)};
         if (arguments->json) {
             printJson(glossaryJson(wanted));
@@ -149,7 +156,7 @@ void addLessonCommands(CLI::App& app) {
     });
 }
 
-void addStepsCommand(CLI::App& app) {
+void defineSteps(CLI::App& command) {
     struct Arguments {
         DesignInput design;
         ScenarioArguments scenario;
@@ -157,7 +164,6 @@ void addStepsCommand(CLI::App& app) {
     };
 
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("steps", "Tell a collective, or one inference request, step by step");
     arguments->design.addTo(command);
     command.add_option("workload", arguments->scenario.workload, "A collective, or inference");
     command.add_flag("--json", arguments->json, "Print JSON");

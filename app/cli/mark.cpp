@@ -11,7 +11,7 @@
 
 namespace railyard::cli {
 
-void addMarkCommand(CLI::App& app) {
+void defineMark(CLI::App& command) {
     struct Arguments {
         std::string lesson;
         std::vector<std::string> files;
@@ -19,7 +19,6 @@ void addMarkCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("mark", "Check the students' hand-ins again, and give a table of scores");
     command.add_option("lesson", arguments->lesson, "The teacher's lesson file, or the id of a lesson")->required();
     command.add_option("hand-ins", arguments->files, "The files that the students saved")
         ->required()

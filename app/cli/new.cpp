@@ -36,10 +36,9 @@ std::string idsOf(const std::vector<Entry>& table) {
 
 } // namespace
 
-void addNewCommand(CLI::App& app) {
+void defineNew(CLI::App& command) {
     const auto arguments = std::make_shared<NewArguments>();
 
-    CLI::App& command = *app.add_subcommand("new", "Generate a design");
     command.add_option("topology", arguments->topology, idsOf(topologies()))->required();
     addFile(command, "-o,--output", arguments->output, "The design to write");
     command.add_flag("--json", arguments->json, "Print JSON");
@@ -71,9 +70,8 @@ void addNewCommand(CLI::App& app) {
     });
 }
 
-void addSampleCommand(CLI::App& app) {
+void defineSample(CLI::App& command) {
     const auto arguments = std::make_shared<NewArguments>();
-    CLI::App& command = *app.add_subcommand("sample", "Write one of the sample designs");
     command.add_option("name", arguments->topology, idsOf(samples()))->required();
     addFile(command, "-o,--output", arguments->output, "The design to write");
     command.add_flag("--json", arguments->json, "Print JSON");

@@ -18,7 +18,7 @@
 
 namespace railyard::cli {
 
-void addObserveCommand(CLI::App& app, ExitStatus& status) {
+void defineObserve(CLI::App& command, ExitStatus& status) {
     struct Arguments {
         DesignInput design;
         std::vector<std::string> snapshots;
@@ -27,8 +27,6 @@ void addObserveCommand(CLI::App& app, ExitStatus& status) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command =
-        *app.add_subcommand("observe", "Join a real cluster's counters to its design, and name the bad cables");
     arguments->design.addTo(command);
     command.add_option("snapshots", arguments->snapshots, "Files of counters, the earliest first")->type_name("FILE");
     command.add_option("--report", arguments->report, "Also write a health report, as HTML or as PDF by its ending")
@@ -55,7 +53,7 @@ void addObserveCommand(CLI::App& app, ExitStatus& status) {
     });
 }
 
-void addPartCommand(CLI::App& app) {
+void definePart(CLI::App& command) {
     struct Arguments {
         std::string path;
         std::string like;
@@ -66,7 +64,6 @@ void addPartCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("part", "Make a server's part from its real layout");
     addFile(command, "layout", arguments->path, "NCCL's topology XML, or the output of nvidia-smi topo -m");
     command.add_option("--like", arguments->like, "The server that gives the figures which the file lacks")
         ->type_name("SERVER")

@@ -155,10 +155,9 @@ void run(const PlanArguments& arguments) {
 
 } // namespace
 
-void addPlanCommand(CLI::App& app) {
+void definePlan(CLI::App& command) {
     const auto kept = std::make_shared<PlanArguments>();
     PlanArguments& arguments = *kept;
-    CLI::App& command = *app.add_subcommand("plan", "Place it in racks, and count cables, modules, cost and power");
     addFile(command, "design", arguments.input);
     for (const HallSetting& setting : hallSettings()) {
         command.add_option("--" + setting.id, arguments.hall[setting.id], setting.help)->type_name("VALUE");

@@ -126,9 +126,8 @@ void propose(const ProposeArguments& arguments, const CLI::App& command) {
 
 } // namespace
 
-void addProposeCommand(CLI::App& app) {
+void definePropose(CLI::App& command) {
     const auto arguments = std::make_shared<ProposeArguments>();
-    CLI::App& command = *app.add_subcommand("propose", "State a customer's requirements, and judge the design by them");
     addFile(command, "design", arguments->design);
     for (const Particular& particular : particulars) {
         command.add_option(std::string("--") + particular.id, arguments->particulars[particular.id], particular.help);

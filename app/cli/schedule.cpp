@@ -51,7 +51,7 @@ Design withTenantsChanged(const TenantArguments& arguments) {
 
 } // namespace
 
-void addScheduleCommand(CLI::App& app) {
+void defineSchedule(CLI::App& command) {
     struct Arguments {
         DesignInput design;
         std::string jobs;
@@ -59,7 +59,6 @@ void addScheduleCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("schedule", "Run days of gang jobs on a design");
     arguments->design.addTo(command);
     command.add_option("jobs", arguments->jobs, "The file of jobs, as for --job-file; without one they are drawn")
         ->type_name("FILE");
@@ -79,9 +78,8 @@ void addScheduleCommand(CLI::App& app) {
     });
 }
 
-void addTenantsCommand(CLI::App& app) {
+void defineTenants(CLI::App& command) {
     const auto arguments = std::make_shared<TenantArguments>();
-    CLI::App& command = *app.add_subcommand("tenants", "List or change a design's tenants, and report what they share");
     addFile(command, "design", arguments->path);
     const auto addList = [&](const char* name, std::vector<std::string>& given, const char* type, const char* help) {
         command.add_option(name, given, help)

@@ -33,7 +33,7 @@ void save(const std::string& path, Scenario scenario) {
 
 } // namespace
 
-void addSimulateCommand(CLI::App& app) {
+void defineSimulate(CLI::App& command) {
     struct Arguments {
         DesignInput design;
         ScenarioArguments scenario;
@@ -42,7 +42,6 @@ void addSimulateCommand(CLI::App& app) {
         std::optional<std::string> saveAs;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("simulate", "Run a workload on a design");
     arguments->design.addTo(command);
     std::vector<std::string> names(workloadKinds().size());
     std::ranges::transform(workloadKinds(), names.begin(), &WorkloadKind::id);
@@ -83,14 +82,13 @@ void addSimulateCommand(CLI::App& app) {
     });
 }
 
-void addScenariosCommand(CLI::App& app) {
+void defineScenarios(CLI::App& command) {
     struct Arguments {
         std::string path;
         std::string doomed;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("scenarios", "List the scenarios that are saved with a design");
     addFile(command, "design", arguments->path);
     command.add_option("--delete", arguments->doomed, "Take one out of the file")->type_name("NAME");
     command.add_flag("--json", arguments->json, "Print JSON");

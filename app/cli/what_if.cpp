@@ -11,7 +11,7 @@
 
 namespace railyard::cli {
 
-void addPathCommand(CLI::App& app) {
+void definePath(CLI::App& command) {
     struct Arguments {
         DesignInput design;
         std::string from;
@@ -19,7 +19,6 @@ void addPathCommand(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("path", "Show the paths, hops and max-flow between two GPUs");
     arguments->design.addTo(command);
     command.add_option("from", arguments->from, "A GPU's rank, or SERVER[:GPU]")->required();
     command.add_option("to", arguments->to, "The GPU at the other end")->required();
@@ -40,13 +39,12 @@ void addPathCommand(CLI::App& app) {
     });
 }
 
-void addFailuresCommand(CLI::App& app) {
+void defineFailures(CLI::App& command) {
     struct Arguments {
         DesignInput design;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("failures", "Rank each kind of single failure by its damage");
     arguments->design.addTo(command);
     command.add_flag("--json", arguments->json, "Print JSON");
     command.callback([arguments] {

@@ -44,11 +44,13 @@ int editDistance(std::string_view a, std::string_view b) {
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view noBreakSpace = "\xC2\xA0";
-    constexpr std::string_view spaces = " \t\r\n";
+    const auto isSpace = [](char letter) {
+        return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+    };
     while (!text.empty()) {
-        if (spaces.find(text.front()) != std::string_view::npos) {
+        if (isSpace(text.front())) {
             text.remove_prefix(1);
-        } else if (spaces.find(text.back()) != std::string_view::npos) {
+        } else if (isSpace(text.back())) {
             text.remove_suffix(1);
         } else if (text.starts_with(noBreakSpace)) {
             text.remove_prefix(noBreakSpace.size());
@@ -87,7 +89,8 @@ std::vector<std::string_view> splitLines(std::string_view text) {
         if (std::ssize(lines) == limits::lines) {
             fail("a text has at most {}", counted(limits::lines, "line"));
         }
-        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        const auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };
+        const auto end = static_cast<std::size_t>(std::ranges::find_if(text, endsLine) - text.begin());
         lines.push_back(text.substr(0, end));
         text.remove_prefix(end);
         text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));

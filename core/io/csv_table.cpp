@@ -35,7 +35,12 @@ public:
         for (const std::string_view piece : {line, std::string_view("\n")}) {
             csv_parse(&parser_, piece.data(), piece.size(), endCell, endRow, this);
         }
-        return open_ ? std::nullopt : std::optional(std::exchange(row_, {}));
+        if (open_) {
+            return std::nullopt;
+        }
+        CsvRow ended = std::exchange(row_, {});
+        row_.reserve(ended.size());
+        return ended;
     }
 
     bool isOpen() const { return open_; }
@@ -172,6 +177,7 @@ void readEveryCsvRow(std::string_view text, const std::vector<CsvColumn>& column
         fail("line {}: two columns are named {}", header.line + 1, header.repeated.front());
     }
     RowParser parser(header.separator);
+    CsvRow row(columns.size());
     std::size_t start = 0;
     for (std::size_t line = header.line + 1; line < lines.size(); ++line) {
         if (!parser.isOpen()) {
@@ -192,10 +198,10 @@ void readEveryCsvRow(std::string_view text, const std::vector<CsvColumn>& column
             if (cells->size() > header.cells.size()) {
                 fail("it has {} cells, and the header has {}", cells->size(), header.cells.size());
             }
-            CsvRow row;
             for (std::size_t i = 0; i < columns.size(); ++i) {
                 const int place = header.places[i];
-                row.push_back(place >= 0 && place < std::ssize(*cells) ? (*cells)[place] : std::string());
+                row[i] =
+                    place >= 0 && place < std::ssize(*cells) ? std::string_view((*cells)[place]) : std::string_view();
             }
             read(static_cast<int>(start + 1), row);
         } catch (const Error& error) {
