@@ -61,6 +61,17 @@ std::vector<OptionTexts> ownOptionsOf(const CompareArguments& arguments) {
     return options;
 }
 
+/// The first release's rows had no ids, so programs find these rows by the titles that they had then.
+Figures withReleasedTitles(Figures figures) {
+    for (const auto& [id, title] : {std::pair("bisection-a-gpu", "Bisection a GPU"),
+                                    {"links-of-a-gpu", "Links of a GPU"},
+                                    {"cost-a-gpu", "Cost a GPU"},
+                                    {"power-a-gpu", "Power a GPU"}}) {
+        std::ranges::find(figures, id, &ComparedFigure::id)->title = title;
+    }
+    return figures;
+}
+
 void compare(const CompareArguments& arguments) {
     std::optional<Scenario> scenario;
     std::vector<Figures> figures;
@@ -83,8 +94,8 @@ void compare(const CompareArguments& arguments) {
         });
         conditions.push_back(describeConditions(fabric, ownScenario, amendments));
         conditionsByDesign.push_back(conditionsJson(ownScenario, conditions.back()));
-        Figures& own = figures.emplace_back(figuresToCompare(
-            fabric, resultOfLongJob([&](const Context& context) { return analyse(fabric, context); })));
+        Figures& own = figures.emplace_back(withReleasedTitles(figuresToCompare(
+            fabric, resultOfLongJob([&](const Context& context) { return analyse(fabric, context); }))));
         table.front().push_back(std::filesystem::path(path).stem().string());
         try {
             const Report report = resultOfLongJob([&](const Context& context) {

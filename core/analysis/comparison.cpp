@@ -25,7 +25,7 @@ std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysi
     rows.push_back({"oversubscription", "Oversubscription", explainNetwork(fabric, analysis, 0)[RatioFigure].value,
                     hasRatio ? result.oversubscription.worst : std::nullopt, Less});
     ComparedFigure bisection{"bisection", "Bisection", "–", {}, More, "Gb/s"};
-    ComparedFigure perGpu{"bisection-a-gpu", "Bisection a GPU", "–", {}, More, "Gb/s"};
+    ComparedFigure perGpu{"bisection-a-gpu", "Bisection per GPU", "–", {}, More, "Gb/s"};
     if (const std::optional<Bisection>& cut = result.bisection; cut && gpus > 0) {
         const auto aGpu = [&](Bandwidth whole) {
             return Bandwidth::fromGbps(std::round(whole.gbps() / gpus * 10) / 10);
@@ -44,7 +44,7 @@ std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysi
             injection += fabric.nodes[server].gpus() > 0 ? fabric.capacity(peer.arc) / gpus : Bandwidth();
         }
     }
-    rows.push_back({"links-of-a-gpu", "Links of a GPU",
+    rows.push_back({"links-of-a-gpu", "Bandwidth per GPU",
                     formatBandwidth(Bandwidth::fromGbps(std::round(injection.gbps()))), injection.gbps(), Neither,
                     "Gb/s"});
     const std::optional<Hops>& hops = result.hops;
@@ -65,9 +65,9 @@ std::vector<ComparedFigure> figuresToCompare(const Fabric& fabric, const Analysi
         rows.push_back({id, title, formatPower(drawn), drawn.watts(), Less, "W"});
     };
     cost("network-cost-indicative", "Network cost, indicative", totals.networkCost);
-    cost("cost-a-gpu", "Cost a GPU", totals.networkCost / std::max(gpus, 1.0));
+    cost("cost-a-gpu", "Network cost per GPU", totals.networkCost / std::max(gpus, 1.0));
     power("network-power", "Network power", totals.networkPower());
-    power("power-a-gpu", "Power a GPU", totals.networkPower() / std::max(gpus, 1.0));
+    power("power-a-gpu", "Network power per GPU", totals.networkPower() / std::max(gpus, 1.0));
     count("problems", "Problems",
           static_cast<double>(std::ranges::count_if(
               analysis.problems, [](const Problem& problem) { return problem.severity != Severity::Note; })),

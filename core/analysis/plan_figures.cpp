@@ -41,7 +41,7 @@ Figure explainCost(const Fabric& fabric, const Analysis& analysis) {
     const PriceList& prices = pricesOf(*fabric.design);
     const int gpus = analysis.counts.gpus;
     Figure cost{"Network cost", formatMoney(totals.networkCost, prices.currency),
-                gpus > 0 ? formatMoney(totals.networkCost / gpus, prices.currency) + " a GPU · indicative"
+                gpus > 0 ? formatMoney(totals.networkCost / gpus, prices.currency) + " per GPU · indicative"
                          : "indicative"};
     if (totals.unpricedLines > 0) {
         cost.caption += " · " + counted(totals.unpricedLines, "item has", "items have") + " no price";
@@ -57,7 +57,7 @@ Figure explainCost(const Fabric& fabric, const Analysis& analysis) {
         ratio && *ratio < 0.9 * fabric.design->settings.targetRatio) {
         cost.working.push_back({"More uplinks than the target needs",
                                 fmt::format("The fabric is at {}, and its target is {}. A part-filled unit is built "
-                                            "whole, as NVIDIA advises; fewer servers a leaf would cost less.",
+                                            "whole, as NVIDIA advises; fewer servers per leaf would cost less.",
                                             formatRatio(*ratio), formatRatio(fabric.design->settings.targetRatio))});
     }
 
@@ -74,7 +74,7 @@ Figure explainPower(const Fabric& fabric, const Analysis& analysis) {
     const PlanTotals& totals = plan.totals;
     const int gpus = analysis.counts.gpus;
     Figure power{"Network power", formatPower(totals.networkPower()),
-                 gpus > 0 ? formatPower(totals.networkPower() / gpus) + " a GPU · at most" : "at most"};
+                 gpus > 0 ? formatPower(totals.networkPower() / gpus) + " per GPU · at most" : "at most"};
     power.working = {
         {"The network", fmt::format("Switches without their modules: {}\nModules and copper plugs: {}",
                                     formatPower(totals.switchPower), formatPower(totals.opticsPower))},

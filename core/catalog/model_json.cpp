@@ -63,17 +63,20 @@ void readTying(const Json& config, ModelKeys& keys, const std::string& type, Lan
 
 /// A key that was not read may be what gives the model its size.
 void accountForTheRest(const ModelKeys& keys, LanguageModel& model) {
-    std::vector<std::string> fatal = keys.unread("compress_ratios|lora_rank|is_encoder_decoder");
+    static const std::regex unmodelled("compress_ratios|lora_rank|is_encoder_decoder");
+    static const std::regex ofExperts("experts$|(num|n)_expert$|moe_(intermediate|ffn|config)");
+    std::vector<std::string> fatal = keys.unread(unmodelled);
     if (fatal.empty() && model.experts.count == 0) {
-        fatal = keys.unread("experts$|(num|n)_expert$|moe_(intermediate|ffn|config)");
+        fatal = keys.unread(ofExperts);
     }
     if (!fatal.empty()) {
         fail("Railyard does not model {}, and would get its size wrong", listed(fatal));
     }
-    const std::vector<std::string> rest = keys.unread(
+    static const std::regex ofSize(
         "^(?!.*(mtp|nextn|chunk|group|act|rope|rotary|scal|norm|dtype|loss|bias|drop|qk_head|token_id|^ep_|conv|vocab|"
         "overlap))"
         ".*(_size|_dim|_heads|_layers|expert|_ratio$|_mult|_pattern|_indices|per_layer_input|sparse|index_topk)");
+    const std::vector<std::string> rest = keys.unread(ofSize);
     if (!rest.empty()) {
         model.notes.push_back(
             fmt::format("Railyard does not model {}, so its sizes and times may be off.", listed(rest, 4)));

@@ -5,8 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <regex>
-
 namespace railyard {
 
 ModelKeys::ModelKeys(const Json& config) : objects_{&config} {
@@ -75,8 +73,7 @@ std::vector<std::string> ModelKeys::byLayer(const char* name, int layers) {
     return entries;
 }
 
-std::vector<std::string> ModelKeys::unread(const char* pattern) const {
-    const std::regex wanted(pattern);
+std::vector<std::string> ModelKeys::unread(const std::regex& wanted) const {
     std::vector<std::string> names;
     for (const Json* object : objects_) {
         for (const auto& [name, value] : object->items()) {

@@ -5,6 +5,7 @@
 #include "core/base/json_fields.h"
 
 #include <optional>
+#include <regex>
 #include <set>
 #include <vector>
 
@@ -27,8 +28,8 @@ public:
     /// An entry for each layer, as text; none if there is no such list.
     std::vector<std::string> byLayer(const char* name, int layers);
 
-    /// The keys that nobody has asked for, whose names hold a match of `pattern`, and that are not 0, false or empty.
-    std::vector<std::string> unread(const char* pattern) const;
+    /// The keys that nobody has asked for, whose names hold a match of `wanted`, and that are not 0, false or empty.
+    std::vector<std::string> unread(const std::regex& wanted) const;
 
 private:
     std::vector<const Json*> objects_;

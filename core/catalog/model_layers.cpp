@@ -271,12 +271,13 @@ void readLayers(ModelKeys& keys, LanguageModel& model) {
     if (model.kvValuesPerToken() == 0) {
         fail("none of its layers keeps a KV cache, and Railyard models only transformers and their hybrids");
     }
+    static const std::regex ofHybrids("mamba|ssm|linear_att|attn_layer_|block_types|conv_");
     if (recurrent > 0) {
         model.notes.push_back(fmt::format("It is a hybrid: {} of its {} keep a KV cache. The {} recurrent ones are "
                                           "costed by their matrices, without their state of a fixed size.",
                                           model.full.layers + model.windowed.layers, counted(model.layers, "layer"),
                                           recurrent));
-    } else if (const auto signs = keys.unread("mamba|ssm|linear_att|attn_layer_|block_types|conv_"); !signs.empty()) {
+    } else if (const auto signs = keys.unread(ofHybrids); !signs.empty()) {
         fail("it is a hybrid of a kind that Railyard does not model, as {} shows", signs.front());
     }
 }

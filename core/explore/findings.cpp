@@ -150,10 +150,11 @@ std::string verdictOn(const Exploration& found, const Candidate& candidate) {
 
 std::string assumptionsOf(const Brief& brief) {
     const auto mark = [&](const char* id) { return brief.options.contains(id) ? "" : " (an estimate)"; };
-    return fmt::format("The cluster is taken to run only this for {} years, at {} a GPU{} where a server has no price, "
-                       "and {} {} a kWh{}.",
-                       formatNumber(brief.years, 1), formatMoney(brief.gpuPrice, brief.currency()), mark("gpu-price"),
-                       brief.currency(), formatNumber(brief.energyPrice, 3), mark("kwh-price"));
+    return fmt::format(
+        "The cluster is taken to run only this for {} years, at {} per GPU{} where a server has no price, "
+        "and {} {} per kWh{}.",
+        formatNumber(brief.years, 1), formatMoney(brief.gpuPrice, brief.currency()), mark("gpu-price"),
+        brief.currency(), formatNumber(brief.energyPrice, 3), mark("kwh-price"));
 }
 
 std::vector<std::pair<std::string, std::string>> factsOf(const Exploration& found, const Candidate& candidate) {

@@ -47,7 +47,7 @@ public:
         const UpperRequest wanted = upperOf(*use);
         if (const int most = mostLeaves(wanted); wanted.leaves > most) {
             const int units = std::max(0, most - clos.storageLeaves) / wanted.leavesPerUnit;
-            fail("{}switches with a radix of {} reach at most {} at {} a leaf, not {}",
+            fail("{}switches with a radix of {} reach at most {} at {} per leaf, not {}",
                  request_.tiers == 2 ? "in two tiers, " : "", wanted.ports,
                  counted(1.0 * units * clos.serversPerLeaf, "server"), clos.serversPerLeaf,
                  formatNumber(request_.servers));

@@ -24,7 +24,7 @@ RequestOptions requestOptionsWith(void (*addOwn)(RequestOptions&)) {
             "The network that storage servers are on");
     all.add("storage-servers", &Request::storageServers, option::count(), "Storage servers",
             "The number of storage servers; by default enough for 12.5 GB/s to every GPU server")
-        .unsetAs("12.5 GB/s a GPU server");
+        .unsetAs("12.5 GB/s per GPU server");
     all.add("gateway", &Request::gateway, option::flag(), "Inference gateway",
             "Add an inference gateway, on the front-end network");
     all.add("outside", &Request::outside, option::flag(), "Link to the outside",

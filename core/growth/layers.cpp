@@ -161,7 +161,7 @@ SpinePlan planOverBareLeaves(const Design& design, std::span<const DeviceId> lea
     for (const DeviceId leaf : leaves) {
         const int free = SwitchPorts(design, leaf).freeAt(plan.speed, spine.laneSpeed());
         if (free < request.uplinks) {
-            fail("{} needs {} a leaf, and {} has {}", formatRatio(ratio), counted(request.uplinks, "uplink"),
+            fail("{} needs {} per leaf, and {} has {}", formatRatio(ratio), counted(request.uplinks, "uplink"),
                  design.device(leaf).name, counted(free, "free port"));
         }
         leastFree = std::min(leastFree, free);

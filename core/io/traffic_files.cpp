@@ -63,7 +63,7 @@ void saveFlowTrace(const std::filesystem::path& path, const TrafficRun& run) {
         links.clear();
         for (const Usage& usage : flow.usages) {
             if (usage.share != std::floor(usage.share)) {
-                fail("a trace needs one path for each flow: ECMP, one queue pair, and one port a GPU");
+                fail("a trace needs one path for each flow: ECMP, one queue pair, and one port per GPU");
             }
             links.insert(links.end(), static_cast<std::size_t>(usage.share), usage.resource);
         }

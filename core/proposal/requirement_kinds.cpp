@@ -139,7 +139,7 @@ std::pair<Bandwidth, NodeIndex> leastBandwidthOfAGpu(const Fabric& fabric) {
 Assessment judgeGpuBandwidth(const Candidacy& design, Text value) {
     const auto [least, server] = leastBandwidthOfAGpu(design.fabric);
     return finding(isAtMost(parseBandwidth(value).gbps(), least.gbps()),
-                   formatBandwidth(least) + " a GPU" + (server < 0 ? "" : " in " + design.fabric.nameOf(server)));
+                   formatBandwidth(least) + " per GPU" + (server < 0 ? "" : " in " + design.fabric.nameOf(server)));
 }
 
 Assessment judgeRatio(const Candidacy& design, Text value) {
@@ -364,9 +364,9 @@ const std::vector<RequirementKind>& requirementKinds() {
              const auto links = gpuLinksByProtocol(design.fabric);
              return links.empty() ? std::string() : protocols.of(links.begin()->first);
          }},
-        {valueSpec("gpu-bandwidth", "SPEED", "Bandwidth a GPU, at least",
+        {valueSpec("gpu-bandwidth", "SPEED", "Bandwidth per GPU, at least",
                    "Every server has this much on the GPU network for each GPU, such as 400G"),
-         [](Text value) { return "At least " + formatBandwidth(checkedLinkSpeed(parseBandwidth(value))) + " a GPU"; },
+         [](Text value) { return "At least " + formatBandwidth(checkedLinkSpeed(parseBandwidth(value))) + " per GPU"; },
          judgeGpuBandwidth, [](Own design) { return formatSpeed(leastBandwidthOfAGpu(design.fabric).first); }, true},
         {valueSpec("oversubscription", "RATIO", "Oversubscription, at most",
                    "The GPU network tapers no more than this, at any switch or over all tiers"),
@@ -376,8 +376,8 @@ const std::vector<RequirementKind>& requirementKinds() {
                    "At least so many storage servers have a data link"),
          [](Text value) { return "At least " + counted(wantedCount(value), "storage server"); }, judgeStorage,
          [](Own design) { return std::to_string(wiredStorageServers(design.fabric)); }},
-        {valueSpec("rack-power", "KW", "kW a rack, at most", "No rack can draw more than this"),
-         [](Text value) { return "At most " + formatPower(wantedPower(value)) + " a rack"; }, judgeRackPower,
+        {valueSpec("rack-power", "KW", "kW per rack, at most", "No rack can draw more than this"),
+         [](Text value) { return "At most " + formatPower(wantedPower(value)) + " per rack"; }, judgeRackPower,
          [](Own design) { return fmt::format("{:g}", design.plan.layout.hall.rackPower.kilowatts()); }, true},
         {valueSpec("power", "KW", "kW in all, at most", "Servers and networks together can draw no more than this"),
          [](Text value) { return "At most " + formatPower(wantedPower(value)) + " in all"; }, judgePower, nullptr,

@@ -169,7 +169,7 @@ Report searchServing(const ScenarioInput& input, InferenceScenario& job) {
     report.plots = {bars,
                     {.title = "Throughput against speed",
                      .xTitle = "tokens a second for each user",
-                     .yTitle = "tokens/s a GPU",
+                     .yTitle = "tokens/s per GPU",
                      .series = {{"one pool", frontOf(search.speeds[0])}, {"prefill pool", frontOf(search.speeds[1])}}}};
     report.detail = fmt::format("{} as {}, by {}", bars.bars.front().text, bars.bars.front().name,
                                 policies.of(search.best.front().policy));

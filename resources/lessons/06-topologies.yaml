@@ -72,7 +72,7 @@ steps:
       answer: 3
       explanation: >
         The torus now takes {time(big-torus) / time(big-tree)} times as long. Its bisection grows only with its side, and is {bisection-a-gpu(big-torus)}
-        a GPU where the fat-tree keeps {bisection-a-gpu(big-tree)}. A shape is good only for some traffic.
+        per GPU where the fat-tree keeps {bisection-a-gpu(big-tree)}. A shape is good only for some traffic.
 recap:
   - A fat-tree carries any traffic at full speed, and has the most switches.
   - A dragonfly and a torus save switches and long cables, and give up bisection bandwidth.

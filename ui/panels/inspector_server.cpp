@@ -24,7 +24,7 @@ void Inspector::addServerFacts(const ServerSpec& spec) {
                 : tr("; a %1 with no switch, %2 to each neighbour")
                       .arg(toQt(scaleUps.of(spec.scaleUp)), toQt(formatByteRate(spec.betweenTwoGpus())));
         addFact(spec.scaleUpName == ServerSpec().scaleUpName ? tr("NVLink") : tr("Scale-up"),
-                formatByteRate(spec.nvlink) + (tr(" a GPU, one way") + direct).toStdString());
+                formatByteRate(spec.nvlink) + (tr(" per GPU, one way") + direct).toStdString());
     }
     if (!spec.nicsOnChip) {
         addFact(tr("PCIe"), formatByteRate(spec.pcie) + tr(" a link, one way").toStdString());

@@ -208,7 +208,7 @@ void Palette::fill() {
     addParts(PartKind::Server);
     list_->addHeading(tr("RAILS"));
     list_->addEntry({PaletteItem::AllRails}, "rails", tr("All rails"), tr("a leaf for every NIC"));
-    list_->addEntry({PaletteItem::Rail}, "rail", tr("Rail"), tr("one NIC a server, one leaf"));
+    list_->addEntry({PaletteItem::Rail}, "rail", tr("Rail"), tr("a leaf for one NIC"));
     list_->addEntry({PaletteItem::SpineLayer}, "spines", tr("Spine layer"), tr("choose the ratio"));
     list_->addHeading(tr("SWITCHES"), 2);
     addParts(PartKind::Switch);

@@ -52,7 +52,8 @@ const ComparedFigure& bisectionPerGpu(const std::vector<ComparedFigure>& figures
 
 ComparePage::ComparePage(Document& document, const Preferences& preferences, std::function<Scenario()> workload)
     : document_(&document), workload_(std::move(workload)), columns_{{tr("Open design")}},
-      hint_(makeWrappingLabel({}, "caption")), table_(new QGridLayout), race_(new RaceView(preferences)) {
+      hint_(makeWrappingLabel({}, "caption")), table_(new QGridLayout), body_(new QHBoxLayout),
+      chartBox_(new QVBoxLayout), race_(new RaceView(preferences)) {
     QToolButton* adding = makeMenuButton(makeAddMenu());
     setFocusProxy(adding);
     auto* top = new QHBoxLayout;
@@ -83,17 +84,18 @@ ComparePage::ComparePage(Document& document, const Preferences& preferences, std
     table_->setContentsMargins(14, 10, 14, 10);
     table_->setHorizontalSpacing(16);
     table_->setVerticalSpacing(5);
-    auto* charts = new QHBoxLayout;
     for (Chart*& chart : charts_) {
-        charts->addWidget(chart = new Chart, 1);
+        chartBox_->addWidget(chart = new Chart, 1);
     }
+    chartBox_->addStretch();
+    body_->addWidget(card, 0, Qt::AlignTop);
+    body_->addLayout(chartBox_, 1);
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins(16, 0, 16, 12);
     column->setSpacing(8);
     column->addWidget(hint_);
-    column->addWidget(card);
-    column->addLayout(charts, 1);
+    column->addLayout(body_, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     QScrollArea* area = makeScrolling(page);
@@ -191,6 +193,10 @@ void ComparePage::hideEvent(QHideEvent* /*event*/) {
     working_.cancel();
 }
 
+void ComparePage::resizeEvent(QResizeEvent* /*event*/) {
+    placeCharts();
+}
+
 void ComparePage::changeEvent(QEvent* event) {
     if (event->type() == QEvent::StyleChange) {
         QTimer::singleShot(0, this, &ComparePage::workloadChanged);
@@ -278,14 +284,15 @@ QWidget* ComparePage::makeHeader(std::size_t index) {
     return header;
 }
 
-void ComparePage::addRows(const std::function<const std::vector<ComparedFigure>&(const Result&)>& figuresOf) {
+void ComparePage::addRows(const std::function<const std::vector<ComparedFigure>&(const Result&)>& figuresOf,
+                          int linesSkipped) {
     std::vector<std::vector<ComparedFigure>> figures;
     figures.reserve(columns_.size());
     for (const Column& column : columns_) {
         figures.push_back(figuresOf(column.result));
     }
     for (const std::vector<ComparedFigure>& row : sideBySide(figures)) {
-        const int line = static_cast<int>(cells_.size());
+        const int line = static_cast<int>(cells_.size()) + linesSkipped;
         const std::vector<bool> best = bestOf(row);
         CsvRow& cells = cells_.emplace_back(CsvRow{row.front().title});
         table_->addWidget(makeLabel(toQt(cells.front()), "caption"), line, 0, Qt::AlignTop);
@@ -307,7 +314,7 @@ void ComparePage::addConditions() {
         cells.push_back(column.result.conditions.toStdString());
         // A button does not wrap, so with many columns each condition has a line.
         QString words = asPlainLabel(column.result.conditions);
-        if (columns_.size() > 2 || words.count(" · ") > 1) {
+        if (columns_.size() > 3 || words.count(" · ") > 1) {
             words.replace(" · ", "\n");
         }
         QToolButton* button = makeButton(words.isEmpty() ? "…" : words, "link");
@@ -369,16 +376,18 @@ void ComparePage::present() {
             cells_.front().push_back(columns_[i].title.toStdString());
         }
     }
-    addRows([](const Result& result) -> const auto& { return result.figures; });
     addConditions();
-    addRows([](const Result& result) -> const auto& { return result.ofRun; });
+    addRows([](const Result& result) -> const auto& { return result.ofRun; }, 0);
+    const int line = static_cast<int>(cells_.size());
     for (int i = 0; i < std::ssize(columns_); ++i) {
         if (const QString& remark = columns_[i].result.remark; !remark.isEmpty()) {
             QLabel* cell = makeWrappingLabel(remark, "caption");
             setTone(*cell, "warning");
-            table_->addWidget(cell, static_cast<int>(cells_.size()), i + 1, Qt::AlignTop);
+            table_->addWidget(cell, line, i + 1, Qt::AlignTop);
         }
     }
+    table_->addItem(new QSpacerItem(0, 6), line, 0);
+    addRows([](const Result& result) -> const auto& { return result.figures; }, 1);
     presentCharts();
     std::vector<RaceView::Entrant> entrants;
     for (const Column& column : std::span(columns_).first(std::min<std::size_t>(2, columns_.size()))) {
@@ -389,7 +398,26 @@ void ComparePage::present() {
     race_->enter(entrants);
 }
 
+void ComparePage::placeCharts() {
+    // These widths are in lines of text, so that they grow with the font.
+    constexpr int titlesWidth = 11;
+    constexpr int columnWidth = 11;
+    constexpr int chartWidth = 20;
+    const int tableWidth = titlesWidth + columnWidth * static_cast<int>(columns_.size());
+    const bool isBeside = width() >= (tableWidth + chartWidth) * fontMetrics().height();
+    body_->setDirection(isBeside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    body_->setStretch(0, isBeside ? tableWidth : 0);
+    body_->setStretch(1, chartWidth);
+    chartBox_->setDirection(isBeside ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    // A column of charts is as tall as the view, however long the table is.
+    const int share = height() / static_cast<int>(charts_.size()) - 2 * fontMetrics().height();
+    for (Chart* chart : charts_) {
+        chart->setMaximumHeight(isBeside ? std::max(share, chart->minimumHeight()) : QWIDGETSIZE_MAX);
+    }
+}
+
 void ComparePage::presentCharts() {
+    placeCharts();
     std::array<Plot, 3> contents;
     for (int i = 0; i < std::ssize(columns_); ++i) {
         const Result& result = columns_[i].result;

@@ -14,6 +14,7 @@
 
 class QMenu;
 class QLabel;
+class QBoxLayout;
 class QGridLayout;
 
 namespace railyard {
@@ -36,6 +37,7 @@ public:
 protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
@@ -65,9 +67,11 @@ private:
     void work();
     void present();
     QWidget* makeHeader(std::size_t index);
-    void addRows(const std::function<const std::vector<ComparedFigure>&(const Result&)>& figuresOf);
+    void addRows(const std::function<const std::vector<ComparedFigure>&(const Result&)>& figuresOf, int linesSkipped);
     void addConditions();
     void askForConditions(std::size_t index, QPoint onScreen);
+    /// The charts stand beside the table if there is room, and otherwise under it.
+    void placeCharts();
     void presentCharts();
 
     Document* document_;
@@ -76,6 +80,8 @@ private:
     int snapshots_ = 0;
     QLabel* hint_;
     QGridLayout* table_;
+    QBoxLayout* body_;
+    QBoxLayout* chartBox_;
     RaceView* race_;
     std::vector<CsvRow> cells_;
     std::array<Chart*, 3> charts_{};

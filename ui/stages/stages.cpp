@@ -49,7 +49,7 @@ const std::vector<Stage>& stageTable() {
         {"server", QT_TRANSLATE_NOOP("Stage", "Server"), makeServerStage},
         {"racks", QT_TRANSLATE_NOOP("Stage", "Racks"),
          [](const StageInput& input) -> QWidget* { return new RacksPage(input.document); }, Stage::NoWorkload, "racks"},
-        {"compare", QT_TRANSLATE_NOOP("Stage", "Compare"), makeCompareStage, Stage::ControlsOnly},
+        {"compare", QT_TRANSLATE_NOOP("Stage", "Compare"), makeCompareStage, Stage::ControlsOnly, "", "", false},
         {"steps", QT_TRANSLATE_NOOP("Stage", "Steps"), makeStepsStage, Stage::ControlsOnly, "", "steps"},
         {"explore", QT_TRANSLATE_NOOP("Stage", "Explore"), makeExploreStage, Stage::ControlsOnly, "", "", false},
     };

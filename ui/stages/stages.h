@@ -29,7 +29,8 @@ struct Stage {
     Wants wants = ControlsAndTimeline;
     std::string imagePart; ///< The part that "Copy as an image" draws here, if not the fabric.
     std::string clipPart;  ///< The same for a clip.
-    bool hasDocks = true;  ///< The docks are about the open design, and make way for a stage that is not.
+    /// If it is not, the docks and the open design's figures are put away, so that none is taken for another design's.
+    bool isAboutOpenDesign = true;
 };
 
 const std::vector<Stage>& stageTable();

@@ -254,7 +254,7 @@ void Panels::changeMode(const std::function<void(WindowMode&)>& change) {
     scenario->setVisible(shown.scenario && !showsLinks);
     links_->setVisible(showsLinks);
     runBar_->setWanted(shown.runBar);
-    docks->putAway(!shown.toolsAndDocks || !stages->stage().hasDocks);
+    docks->putAway(!shown.toolsAndDocks || !stages->stage().isAboutOpenDesign);
     // This comes after the docks, whose saved state has the tool bar in it.
     tools->setVisible(shown.toolsAndDocks);
     if (const auto& aids = mode_.lessonAids; aids && shown.toolsAndDocks) {

@@ -31,6 +31,7 @@ Presenter::Presenter(Panels& panels)
     addKeys({Qt::Key_Escape}, [this] { setPresenting(false); });
     connect(&panels.workspace.document, &Document::analysisChanged, this, &Presenter::showFigures);
     connect(&panels.workspace.document, &Document::networkChanged, this, &Presenter::showFigures);
+    connect(panels.stages, &Stages::shown, this, &Presenter::showFigures);
     blackout_->setStyleSheet("background: black");
     blackout_->hide();
 }
@@ -64,7 +65,7 @@ void Presenter::setPresenting(bool presenting) {
 
 void Presenter::showFigures() {
     const Document& document = panels_->workspace.document;
-    if (!panels_->mode().isPresenting || panels_->mode().lessonAids) {
+    if (!panels_->mode().isPresenting || panels_->mode().lessonAids || !panels_->stages->stage().isAboutOpenDesign) {
         panels_->scenario->showFigures({});
         return;
     }

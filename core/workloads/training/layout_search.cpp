@@ -70,7 +70,7 @@ public:
         if (layouts == 0) {
             fail("no layout is possible with the options that are given{}", refusal_.empty() ? "" : ": " + refusal_);
         }
-        fail("none of the {} fits in memory: the smallest needs {} GB a GPU, and {} GB can be used",
+        fail("none of the {} fits in memory: the smallest needs {} GB per GPU, and {} GB can be used",
              counted(layouts, "layout"), formatNumber(leastMemory_.count() / 1e9),
              formatNumber(memory_.count() * LayoutSearch::memoryShare / 1e9));
     }

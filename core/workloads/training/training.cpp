@@ -135,7 +135,7 @@ void addNotes(TrainingRun& run, const Fabric& fabric, const Communicator& commun
         const NodeIndex smallest =
             std::ranges::min(communicator.servers, {}, [&](NodeIndex server) { return gpuOf(server).memory; });
         run.notes.push_back(fmt::format(
-            "This seems not to fit in memory. It needs about {} GB a GPU, and the {} has {}.",
+            "This seems not to fit in memory. It needs about {} GB per GPU, and the {} has {}.",
             formatNumber(run.memoryUsed().count() / 1e9), gpuOf(smallest).name, formatBytes(run.memoryOfAGpu)));
     }
 }

@@ -58,7 +58,7 @@ private Q_SLOTS:
         WindowDriver user;
         user.show(railDesign(2));
         user.trigger("Proposal");
-        user.type("kW a rack, at most", "plenty");
+        user.type("kW per rack, at most", "plenty");
         user.find<QPushButton>("Keep").click();
         VERIFY_CONTAINS(user.textOf("Requirements"), "not a power");
         QVERIFY(user.design().settings.proposal == Proposal());

@@ -76,9 +76,9 @@ private Q_SLOTS:
         user.dragFromPalette("Spine layer", user.pointOf("leaf01"));
         // Sixteen leaves of 64 servers, and spines of 128 ports.
         QCOMPARE(user.popupChoices(),
-                 (QStringList{"1:1 · 8 spines, and 64 uplinks a leaf", "2:1 · 4 spines, and 32 uplinks a leaf",
-                              "2.67:1 · 3 spines, and 24 uplinks a leaf", "4:1 · 2 spines, and 16 uplinks a leaf",
-                              "8:1 · 1 spine, and 8 uplinks a leaf", "Another switch"}));
+                 (QStringList{"1:1 · 8 spines, and 64 uplinks per leaf", "2:1 · 4 spines, and 32 uplinks per leaf",
+                              "2.67:1 · 3 spines, and 24 uplinks per leaf", "4:1 · 2 spines, and 16 uplinks per leaf",
+                              "8:1 · 1 spine, and 8 uplinks per leaf", "Another switch"}));
         user.chooseFromPopup("1:1");
         QCOMPARE(user.design().devices().size(), 72 + 24);
         QCOMPARE(user.design().findDevice("leaf16")->part, "7060x6");

@@ -3,11 +3,14 @@
 #include "tests/support/window_driver.h"
 #include "ui/stages/compare_page.h"
 #include "ui/stages/server_view.h"
+#include "ui/widgets/chart.h"
+#include "ui/window/presenter.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QCheckBox>
 #include <QCoreApplication>
+#include <QDockWidget>
 #include <QDragEnterEvent>
 #include <QDropEvent>
 #include <QLabel>
@@ -96,6 +99,34 @@ private Q_SLOTS:
         user.choose("Collective", "All-to-all");
         QVERIFY(user.textOf("Bus bandwidth of 1:1").section(' ', 0, 0).toDouble() >
                 2 * user.textOf("Bus bandwidth of 3:1").section(' ', 0, 0).toDouble());
+    }
+
+    void aSmallScreenShowsWhatTheComparedDesignsAchieveAndNoOtherFigures() {
+        WindowDriver user;
+        user.window().resize(1280, 720);
+        user.show(railDesign(16));
+        const auto docksShown = [&] {
+            return std::ranges::count_if(user.window().findChildren<QDockWidget*>(), &QWidget::isVisible);
+        };
+        const auto atFirst = docksShown();
+        QVERIFY(atFirst > 0);
+        user.trigger("Compare");
+        user.find<QToolButton>("Ready comparisons").menu()->actions().front()->trigger();
+        user.settle();
+        QCOMPARE(docksShown(), 0);
+        for (const char* cell : {"Bus bandwidth of Torus", "Bisection of Torus"}) {
+            QTRY_COMPARE(user.find<QLabel>(cell).visibleRegion(), QRegion(user.find<QLabel>(cell).rect()));
+        }
+        for (const Chart* chart : user.window().findChild<ComparePage*>()->findChildren<Chart*>()) {
+            QVERIFY(!chart->visibleRegion().isEmpty());
+        }
+        user.trigger("Fabric");
+        QCOMPARE(docksShown(), atFirst);
+        user.window().presenter().action()->trigger();
+        const QLabel& figures = user.find<QLabel>("Figures in large type");
+        VERIFY_CONTAINS(figures.text(), "128 GPUs");
+        user.press("4");
+        QVERIFY(!figures.isVisible());
     }
 
     void eachColumnCanHaveItsOwnConditions() {

@@ -54,7 +54,7 @@ QString labelOfSpines(const SpineChoice& choice) {
         return asSentence(toQt(choice.refusal));
     }
     const UpperTiers& tiers = choice.plan.tiers;
-    return Words::tr("%1 · %2, and %3 a leaf")
+    return Words::tr("%1 · %2, and %3 per leaf")
         .arg(toQt(formatRatio(choice.ratio)),
              countOf(tiers.spines, Noun::Spine) +
                  (tiers.cores > 0 ? Words::tr(" under a core of %1").arg(tiers.cores) : ""),

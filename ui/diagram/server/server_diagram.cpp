@@ -259,7 +259,7 @@ private:
             }
         }
         const QString name = toQt(spec_.scaleUpName);
-        QString rate = Words::tr("%1 a GPU, one way").arg(toQt(formatByteRate(spec_.nvlink)));
+        QString rate = Words::tr("%1 per GPU, one way").arg(toQt(formatByteRate(spec_.nvlink)));
         if (spec_.scaleUp != ScaleUp::Switched) {
             rate += Words::tr(" · a %1 with no switch, %2 to each neighbour")
                         .arg(toQt(scaleUps.of(spec_.scaleUp)), toQt(formatByteRate(spec_.betweenTwoGpus())));
