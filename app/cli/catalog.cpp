@@ -24,7 +24,7 @@ void defineCatalog(CLI::App& command) {
         for (const Part& part : catalog.parts) {
             table.push_back({part.id, partKinds.of(part.kind), part.name, summaryOf(part, catalog)});
         }
-        for (const LanguageModel& model : catalog.models) {
+        for (const LanguageModel& model : builtInModels()) {
             table.push_back(
                 {model.id, "model", model.name, formatNumber(model.parameters() / 1e9, 1) + " billion parameters"});
         }

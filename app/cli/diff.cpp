@@ -27,7 +27,7 @@ void defineDiff(CLI::App& command, ExitStatus& status) {
     command.callback([arguments, &status] {
         const Catalog catalog = arguments->catalog.load();
         const auto open = [&](const std::string& path) {
-            return resultOfLongJob([&](const Context& context) { return loadOrImport(path, catalog, context); });
+            return resultOfLongJob([&](const Context& context) { return loadOrImport(path, &catalog, context); });
         };
         const Imported planned = open(arguments->planned);
         const Imported built = open(arguments->built);

@@ -101,7 +101,7 @@ void changeLinks(Draft& draft, const EditArguments& arguments, const std::vector
 
 void edit(const EditArguments& arguments, const CLI::App& command) {
     const Catalog catalog = arguments.catalog.load();
-    const Fabric fabric = compileFabric(openDesign(arguments.input, catalog));
+    const Fabric fabric = compileFabric(openDesign(arguments.input, &catalog));
     std::vector<Endpoint> from = endsNamed(fabric, arguments.devices);
     const std::vector<Endpoint> to = endsNamed(fabric, arguments.wireTo);
     std::vector<DeviceId> devices = devicesOf(from);

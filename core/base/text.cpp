@@ -85,6 +85,7 @@ std::optional<double> toNumber(std::string_view text) {
 
 std::vector<std::string_view> splitLines(std::string_view text) {
     std::vector<std::string_view> lines;
+    lines.reserve(std::min<std::size_t>(std::ranges::count(text, '\n') + 1, limits::lines));
     while (!text.empty()) {
         if (std::ssize(lines) == limits::lines) {
             fail("a text has at most {}", counted(limits::lines, "line"));

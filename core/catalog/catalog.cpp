@@ -10,11 +10,15 @@
 namespace railyard {
 namespace {
 
-LanguageModel readModel(const Json& json) {
-    LanguageModel model = modelFromJson(json);
-    model.id = textField(json, "id");
-    model.name = textField(json, "name");
-    return model;
+std::vector<LanguageModel> readBuiltInModels() {
+    std::vector<LanguageModel> models;
+    const Json file = parseJson(embedded::models());
+    for (const Json& json : arrayField(file, "models")) {
+        LanguageModel& model = models.emplace_back(modelFromJson(json));
+        model.id = textField(json, "id");
+        model.name = textField(json, "name");
+    }
+    return models;
 }
 
 Catalog readBuiltIn() {
@@ -22,10 +26,6 @@ Catalog readBuiltIn() {
     const Json parts = parseJson(embedded::parts());
     for (const Json& part : arrayField(parts, "parts")) {
         catalog.parts.push_back(partFromJson(part));
-    }
-    const Json models = parseJson(embedded::models());
-    for (const Json& model : arrayField(models, "models")) {
-        catalog.models.push_back(readModel(model));
     }
     return catalog;
 }
@@ -50,10 +50,6 @@ const Part& Catalog::part(std::string_view id, PartKind kind) const {
     failUnknown(partKinds.of(kind), id, known);
 }
 
-const LanguageModel& Catalog::model(std::string_view id) const {
-    return entryWithId(models, "model", lowercased(id));
-}
-
 Catalog Catalog::with(const std::vector<Part>& others) const {
     Catalog joined = *this;
     for (const Part& other : others) {
@@ -69,6 +65,15 @@ Catalog Catalog::with(const std::vector<Part>& others) const {
 const Catalog& builtInCatalog() {
     static const Catalog catalog = readBuiltIn();
     return catalog;
+}
+
+const std::vector<LanguageModel>& builtInModels() {
+    static const std::vector<LanguageModel> models = readBuiltInModels();
+    return models;
+}
+
+const LanguageModel& builtInModel(std::string_view id) {
+    return entryWithId(builtInModels(), "model", lowercased(id));
 }
 
 std::string summaryOf(const Part& part, const Catalog& catalog) {

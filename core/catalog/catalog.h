@@ -8,18 +8,19 @@ namespace railyard {
 
 struct Catalog {
     std::vector<Part> parts;
-    std::vector<LanguageModel> models;
 
     const Part* findPart(std::string_view id) const;
-    /// These two refuse an unknown id, and name the nearest known ones.
+    /// It refuses an unknown id, and names the nearest known ones.
     const Part& part(std::string_view id, PartKind kind) const;
-    const LanguageModel& model(std::string_view id) const;
     /// A copy in which these parts take the place of any with the same id.
     Catalog with(const std::vector<Part>& others) const;
 };
 
 /// The catalogue that the build embeds from resources/catalog/.
 const Catalog& builtInCatalog();
+const std::vector<LanguageModel>& builtInModels();
+/// It refuses an unknown id, and names the nearest known ones.
+const LanguageModel& builtInModel(std::string_view id);
 
 /// One line on a catalogue part: "8 GPUs · 8 × 400G".
 std::string summaryOf(const Part& part, const Catalog& catalog);

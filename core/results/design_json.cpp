@@ -94,7 +94,7 @@ Json catalogJson(const Catalog& catalog) {
     for (const Part& part : catalog.parts) {
         json["parts"].push_back(partToJson(part));
     }
-    for (const LanguageModel& model : catalog.models) {
+    for (const LanguageModel& model : builtInModels()) {
         json["models"].push_back(
             {{"id", model.id}, {"name", model.name}, {"parameters", jsonNumber(model.parameters())}});
     }

@@ -95,7 +95,7 @@ std::vector<std::string> notesOn(const LanguageModel& model) {
 
 OptionType<std::string> modelType() {
     OptionType<std::string> type = option::text(OptionKind::File, "ID|FILE");
-    for (const LanguageModel& model : builtInCatalog().models) {
+    for (const LanguageModel& model : builtInModels()) {
         type.choices.push_back({model.id, model.name});
     }
     return type;

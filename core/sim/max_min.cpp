@@ -42,6 +42,15 @@ void MaxMinSolver::setCapacity(ResourceId id, double capacity) {
     }
 }
 
+void MaxMinSolver::reserve(std::size_t routes, std::size_t uses) {
+    uses_.reserve(uses);
+    shares_.reserve(uses);
+    routes_.reserve(routes);
+    newFlows_.reserve(routes);
+    chosen_.reserve(routes);
+    emptied_.reserve(routes);
+}
+
 RouteId MaxMinSolver::addRoute(std::span<const Usage> usages) {
     const int first = static_cast<int>(uses_.size());
     for (const Usage& usage : usages) {

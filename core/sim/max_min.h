@@ -31,6 +31,8 @@ public:
     ResourceId addResource(double capacity);
     int resources() const { return static_cast<int>(resources_.size()); }
     void setCapacity(ResourceId id, double capacity);
+    /// Makes room for this many routes, which use this many resources between them.
+    void reserve(std::size_t routes, std::size_t uses);
     /// With no flows yet. It uses at least one resource.
     RouteId addRoute(std::span<const Usage> usages);
     /// The resources that the routes use, summed over the routes.

@@ -34,6 +34,12 @@ void Simulator::setCapacity(ResourceId resource, double bytesPerSecond) {
     ratesStale_ = true;
 }
 
+void Simulator::reserve(std::size_t routes, std::size_t uses) {
+    progress_.reserve(routes);
+    flows_.reserve(routes);
+    solver_.reserve(routes, uses);
+}
+
 RouteId Simulator::addRoute(std::span<const Usage> usages) {
     assert(!usages.empty());
     if (traceResolution_ >= 0) {

@@ -22,6 +22,8 @@ public:
     int resources() const { return solver_.resources(); }
     /// The trace keeps the first.
     void setCapacity(ResourceId resource, double bytesPerSecond);
+    /// See `MaxMinSolver::reserve`. It only saves time.
+    void reserve(std::size_t routes, std::size_t uses);
     /// Flows on one route form a class, which is solved and traced as one. A route uses at least one resource.
     RouteId addRoute(std::span<const Usage> usages);
 

@@ -56,7 +56,7 @@ DiffDialog::DiffDialog(Document& document, const QString& path, QWidget* parent)
     });
     working_.start(
         [path, catalog = document.catalog()](const Context& context) {
-            const Imported imported = loadOrImport(toPath(path), *catalog, context);
+            const Imported imported = loadOrImport(toPath(path), catalog.get(), context);
             return std::pair(std::make_shared<const Fabric>(compileFabric(imported.design, context)),
                              imported.allNotes());
         },

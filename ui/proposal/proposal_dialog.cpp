@@ -246,7 +246,7 @@ void ProposalDialog::compare() {
             const auto earlier = options.earlier
                                      ? options.earlier
                                      : std::make_shared<const Design>(
-                                           loadOrImport(toPath(options.earlierPath), *catalog, context).design);
+                                           loadOrImport(toPath(options.earlierPath), catalog.get(), context).design);
             return std::pair(earlier,
                              changesSince(compileFabric(*earlier, context), compileFabric(design, context), context));
         },

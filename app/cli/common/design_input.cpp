@@ -14,7 +14,7 @@ void addFile(CLI::App& command, const char* name, std::string& path, const char*
     command.add_option(name, path, help)->required()->type_name("FILE");
 }
 
-Design openDesign(const std::string& path, const Catalog& catalog) {
+Design openDesign(const std::string& path, const Catalog* catalog) {
     Imported opened = resultOfLongJob([&](const Context& context) { return loadOrImport(path, catalog, context); });
     printNotes(opened.allNotes());
     return std::move(opened.design);

@@ -8,7 +8,7 @@
 namespace railyard::cli {
 
 /// A design file, or any file that `import` reads, whose guesses are then printed as notes.
-Design openDesign(const std::string& path, const Catalog& catalog = builtInCatalog());
+Design openDesign(const std::string& path, const Catalog* catalog = nullptr);
 
 struct DesignInput {
     std::string path;

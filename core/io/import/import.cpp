@@ -204,13 +204,14 @@ bool isDesignFile(const std::filesystem::path& path) {
     }
 }
 
-Imported loadOrImport(const std::filesystem::path& path, const Catalog& catalog, const Context& context) {
+Imported loadOrImport(const std::filesystem::path& path, const Catalog* catalog, const Context& context) {
     return within(path.string(), [&]() -> Imported {
         std::string bytes = readFile(path);
         if (isDesign(path, bytes)) {
             return {.design = readDesign(decodeText(std::move(bytes)), context)};
         }
-        return importText(bytes, {.fileName = path.stem().string()}, catalog, context);
+        return importText(bytes, {.fileName = path.stem().string()}, catalog != nullptr ? *catalog : builtInCatalog(),
+                          context);
     });
 }
 

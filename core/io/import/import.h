@@ -29,6 +29,7 @@ Imported importFile(const std::filesystem::path& path, ImportOptions options, co
 /// By its suffix, or because it opens as JSON does and is no other tool's.
 bool isDesignFile(const std::filesystem::path& path);
 /// A design file as it is, with no format, and any other imported.
-Imported loadOrImport(const std::filesystem::path& path, const Catalog& catalog, const Context& context = {});
+/// Without a catalogue it takes the built-in one, which is then read only if the file must be imported.
+Imported loadOrImport(const std::filesystem::path& path, const Catalog* catalog, const Context& context = {});
 
 } // namespace railyard

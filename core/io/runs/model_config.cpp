@@ -26,12 +26,12 @@ LanguageModel readModelConfig(std::string_view text) {
 }
 
 LanguageModel loadModel(const std::string& idOrPath) {
-    const Catalog& catalog = builtInCatalog();
+
     std::filesystem::path path = idOrPath;
     std::error_code ignored;
-    const bool isId = std::ranges::count(catalog.models, lowercased(idOrPath), &LanguageModel::id) > 0;
+    const bool isId = std::ranges::count(builtInModels(), lowercased(idOrPath), &LanguageModel::id) > 0;
     if (isId || (!path.has_parent_path() && path.extension() != ".json" && !std::filesystem::exists(path, ignored))) {
-        return catalog.model(idOrPath);
+        return builtInModel(idOrPath);
     }
     path = std::filesystem::is_directory(path, ignored) ? path / "config.json" : path;
     LanguageModel model = within(path.string(), [&] { return readModelConfig(decodeText(readFile(path))); });

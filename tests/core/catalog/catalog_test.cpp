@@ -62,9 +62,9 @@ private Q_SLOTS:
 
     void llamaShapesGiveThePublishedSizes() {
         // Meta's counts, 8.03 and 70.6 billion, also include the norms.
-        VERIFY_NEAR(builtInCatalog().model("llama-3.1-8b").parameters(), 8.03e9, 1e-3);
-        VERIFY_NEAR(builtInCatalog().model("llama-3.1-70b").parameters(), 70.6e9, 1e-3);
-        QCOMPARE(builtInCatalog().model("llama-3.1-70b").kvValuesPerToken() * 2, 327680.0);
+        VERIFY_NEAR(builtInModel("llama-3.1-8b").parameters(), 8.03e9, 1e-3);
+        VERIFY_NEAR(builtInModel("llama-3.1-70b").parameters(), 70.6e9, 1e-3);
+        QCOMPARE(builtInModel("llama-3.1-70b").kvValuesPerToken() * 2, 327680.0);
     }
 
     void nicsThatShareAPcieSwitchTakeItsGpusInTurn() {

@@ -125,7 +125,7 @@ private Q_SLOTS:
         const Fabric fabric = compileFabric(railDesign(4, 2, 2));
         for (const char* model : {"llama-3.1-8b", "mixtral-8x7b"}) {
             TrainingOptions job;
-            job.model = builtInCatalog().model(model);
+            job.model = builtInModel(model);
             job.globalBatch = 32;
             job.sequence = 2048;
             const std::set fixed = {Degree::Chunks, Degree::MicroBatch};

@@ -136,7 +136,7 @@ private Q_SLOTS:
         VERIFY_REFUSED(small(R"("num_experts": 8)"), "num_experts_per_tok");
         VERIFY_CONTAINS(small(R"("memory_layers": [1])").notes.at(0).c_str(), "memory_layers");
         QVERIFY(small(R"("max_position_embeddings": 10485760)").notes.empty());
-        for (const LanguageModel& model : builtInCatalog().models) {
+        for (const LanguageModel& model : builtInModels()) {
             QVERIFY2(model.notes.empty(), model.id.c_str());
         }
     }

@@ -31,7 +31,7 @@ private Q_SLOTS:
     }
 
     void aTokenReachesAShareOfTheExpertsAsOftenAsADrawDoes() {
-        const Experts& experts = builtInCatalog().model("deepseek-v3").experts;
+        const Experts& experts = builtInModel("deepseek-v3").experts;
         Random random(5);
         std::vector<int> all(experts.count);
         std::iota(all.begin(), all.end(), 0);

@@ -10,7 +10,7 @@
 namespace railyard::test::inference_test {
 
 InferenceOptions serving(const RequestPattern& pattern, int replicas, bool ideal = false) {
-    return {.model = builtInCatalog().model("llama-3.1-8b"),
+    return {.model = builtInModel("llama-3.1-8b"),
             .tensorParallel = 1,
             .replicas = replicas,
             .requests = makeRequests(pattern, 1),
@@ -22,7 +22,7 @@ InferenceRun serve(const InferenceOptions& options, const Design& design = railD
 }
 
 ReplicaModel smallEngine() {
-    return {.model = &builtInCatalog().model("llama-3.1-8b"),
+    return {.model = &builtInModel("llama-3.1-8b"),
             .server = &builtInCatalog().findPart("dgx-h100")->server(),
             .constants = servingOn(builtInCatalog().findPart("dgx-h100")->server().gpu, builtInCalibration())};
 }
@@ -140,7 +140,7 @@ private Q_SLOTS:
         setHealthByName(design, "gpu01", 0.15);
         InferenceOptions options =
             serving({.count = 1200, .inputTokens = 4000, .outputTokens = 100, .perSecond = 6}, 4);
-        options.model = builtInCatalog().model("llama-3.1-70b");
+        options.model = builtInModel("llama-3.1-70b");
         options.tensorParallel = 8;
         const Duration blind = serve(options, design).timeToFirstToken.percentile(0.9);
         options.policy = Policy::QueueDepth;
@@ -189,7 +189,7 @@ private Q_SLOTS:
         options.replicas = 9;
         VERIFY_REFUSED(serve(options), "1 to 8 replicas");
         options.replicas = 1;
-        options.model = builtInCatalog().model("llama-3.1-70b");
+        options.model = builtInModel("llama-3.1-70b");
         VERIFY_REFUSED(serve(options), "does not fit in memory");
     }
 };

@@ -37,7 +37,7 @@ public:
 };
 
 TrainingOptions trainingOn(const Design& design, const std::vector<const char*>& servers, int tensor) {
-    TrainingOptions options{.model = builtInCatalog().model("llama-3.1-8b"), .tensor = tensor, .pipeline = 2};
+    TrainingOptions options{.model = builtInModel("llama-3.1-8b"), .tensor = tensor, .pipeline = 2};
     for (const char* name : servers) {
         options.run.servers.push_back(idOf(design, name));
     }

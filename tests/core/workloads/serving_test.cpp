@@ -12,7 +12,7 @@
 namespace railyard::test::serving_test {
 
 InferenceOptions serving(const RequestPattern& pattern, int replicas) {
-    return {.model = builtInCatalog().model("llama-3.1-8b"),
+    return {.model = builtInModel("llama-3.1-8b"),
             .tensorParallel = 1,
             .replicas = replicas,
             .requests = makeRequests(pattern, 1)};
@@ -71,7 +71,7 @@ private Q_SLOTS:
 
     void aKvCacheCrossesTheGpuNetworkAndContendsThere() {
         InferenceOptions options = serving({.count = 1, .inputTokens = 8192, .outputTokens = 5}, 2);
-        options.model = builtInCatalog().model("llama-3.1-70b");
+        options.model = builtInModel("llama-3.1-70b");
         options.tensorParallel = 8;
         options.prefillReplicas = 1;
         options.run.ideal = true;
@@ -91,7 +91,7 @@ private Q_SLOTS:
 
     void tensorParallelismAcrossServersFeelsTheFabric() {
         InferenceOptions options = serving({.count = 1, .inputTokens = 8192, .outputTokens = 1}, 1);
-        options.model = builtInCatalog().model("llama-3.1-405b");
+        options.model = builtInModel("llama-3.1-405b");
         options.tensorParallel = 16;
         options.run.ideal = true;
         // Two all-reduces in each of 126 layers, at 400 GB/s a server or at a quarter of that.
@@ -108,7 +108,7 @@ private Q_SLOTS:
 
     void aReplicaAcrossServersFeelsFaultsInMidRun() {
         InferenceOptions options = serving({.count = 4, .inputTokens = 8192, .outputTokens = 1}, 1);
-        options.model = builtInCatalog().model("llama-3.1-405b");
+        options.model = builtInModel("llama-3.1-405b");
         options.tensorParallel = 16;
         options.concurrency = 1;
         Design design = railDesign(8, 1, 1);

@@ -13,11 +13,8 @@
 namespace railyard::test::training_test {
 
 TrainingOptions jobOf(const char* model, int tensor, int pipeline, int batch) {
-    return {.model = builtInCatalog().model(model),
-            .tensor = tensor,
-            .pipeline = pipeline,
-            .globalBatch = batch,
-            .sequence = 4096};
+    return {
+        .model = builtInModel(model), .tensor = tensor, .pipeline = pipeline, .globalBatch = batch, .sequence = 4096};
 }
 
 TrainingRun train(const TrainingOptions& options, const Design& design) {
