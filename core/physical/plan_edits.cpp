@@ -79,7 +79,7 @@ const std::vector<HallSetting>& hallSettings() {
         {"rack-kg", "Weight", "The most that a rack may hold",
          [](const Hall& hall) { return fmt::format("{:g} kg", hall.rackKilograms); },
          [](Hall& hall, const std::string& text) { hall.rackKilograms = numberIn(text, "kg"); }},
-        {"racks-per-row", "Racks a row", "The racks in a row; auto makes the floor about square",
+        {"racks-per-row", "Racks per row", "The racks in a row; auto makes the floor about square",
          [](const Hall& hall) { return hall.racksPerRow > 0 ? std::to_string(hall.racksPerRow) : "auto"; },
          [](Hall& hall, const std::string& text) { hall.racksPerRow = isAuto(text) ? 0 : countIn(text, ""); }},
         {"rack-width", "Rack width", "The width of a rack, in metres",

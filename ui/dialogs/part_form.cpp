@@ -282,9 +282,9 @@ void PartForm::addSwitchRows() {
     addCount(tr("Cages"), "cages", 1, spec.cages, [](Part& own, int value) { portsOf(own).cages = value; });
     addText(tr("Speed of a cage"), "cage_gbps", formatSpeed(spec.cageSpeed),
             [](Part& own, const std::string& text) { portsOf(own).cageSpeed = parseBandwidth(text); });
-    addText(tr("Ports a cage"), "breakouts", fmt::format("{}", fmt::join(spec.breakouts, ", ")),
+    addText(tr("Ports per cage"), "breakouts", fmt::format("{}", fmt::join(spec.breakouts, ", ")),
             [](Part& own, const std::string& text) { portsOf(own).breakouts = parseBreakouts(text); });
-    addLaneRows(tr("Lanes a cage"), spec.lanes, spec.form);
+    addLaneRows(tr("Lanes per cage"), spec.lanes, spec.form);
     addText(
         tr("Cages of other speeds"), spec.moreRows.empty() ? "" : "more_cages", cageRowsText(spec.moreRows),
         [](Part& own, const std::string& text) { portsOf(own).moreRows = parseCageRows(text, portsOf(own).moreRows); },
@@ -335,7 +335,7 @@ void PartForm::addChassisRows() {
     addKnown(tr("Maximum W, no optics"), "chassis.max_W", chassis.mostPower.watts(),
              [](Chassis& own, double value) { own.mostPower = Power::fromWatts(value); });
     if (start_.kind == PartKind::Server && !start_.isStorage()) {
-        addCount(tr("GPU NICs a cage"), "nics_per_cage", 1, start_.server().nicsPerCage,
+        addCount(tr("GPU NICs per cage"), "nics_per_cage", 1, start_.server().nicsPerCage,
                  [](Part& own, int value) { serverOf(own).nicsPerCage = value; });
     }
 }

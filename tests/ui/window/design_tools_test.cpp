@@ -191,10 +191,10 @@ private Q_SLOTS:
         press<QPushButton>(user, "Make your own from this");
         user.type("Cages", "48");
         press<QPushButton>(user, "Save");
-        user.type("Ports a cage", "none");
+        user.type("Ports per cage", "none");
         press<QPushButton>(user, "Save");
-        VERIFY_CONTAINS(user.textOf("Message"), "Ports a cage: list the ways");
-        user.type("Ports a cage", "2");
+        VERIFY_CONTAINS(user.textOf("Message"), "Ports per cage: list the ways");
+        user.type("Ports per cage", "2");
         press<QPushButton>(user, "Close");
 
         const Part kept = loadParts(user.filePath("parts.json").toStdString(), builtInCatalog()).at(0);
