@@ -26,7 +26,6 @@ LanguageModel readModelConfig(std::string_view text) {
 }
 
 LanguageModel loadModel(const std::string& idOrPath) {
-
     std::filesystem::path path = idOrPath;
     std::error_code ignored;
     const bool isId = std::ranges::count(builtInModels(), lowercased(idOrPath), &LanguageModel::id) > 0;

@@ -1,5 +1,6 @@
 #include "core/network/flows/twins.h"
 
+#include <algorithm>
 #include <bit>
 #include <unordered_map>
 
@@ -10,13 +11,11 @@ Simulator simulatorWithoutTwins(std::span<const double> capacities, std::span<co
     struct Users {
         std::uint64_t signature = 0;
         double firstShare = 0;
-        std::size_t count = 0;
     };
     std::vector<Users> users(capacities.size());
     for (std::size_t flow = 0; flow < flows.size(); ++flow) {
         for (const Usage& usage : flows[flow].usages) {
             Users& own = users[usage.resource];
-            ++own.count;
             own.firstShare = own.firstShare > 0 ? own.firstShare : usage.share;
             own.signature = scrambled(scrambled(own.signature + flow + 1) +
                                       std::bit_cast<std::uint64_t>(usage.share / own.firstShare));
@@ -38,17 +37,20 @@ Simulator simulatorWithoutTwins(std::span<const double> capacities, std::span<co
     }
     Simulator simulator(traceResolution);
     std::vector<ResourceId> kept(users.size(), -1);
-    std::size_t uses = 0;
     for (const std::size_t resource : tightest) {
         kept[resource] = simulator.addResource(capacities[resource]);
-        uses += users[resource].count;
+    }
+    const auto isKept = [&](const Usage& usage) { return kept[usage.resource] >= 0; };
+    std::size_t uses = 0;
+    for (const Flow& flow : flows) {
+        uses += std::ranges::count_if(flow.usages, isKept);
     }
     simulator.reserve(flows.size(), uses);
     std::vector<Usage> usages;
     for (const Flow& flow : flows) {
         usages.clear();
         for (const Usage& usage : flow.usages) {
-            if (kept[usage.resource] >= 0) {
+            if (isKept(usage)) {
                 usages.push_back({kept[usage.resource], usage.share});
             }
         }
