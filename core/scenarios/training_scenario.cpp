@@ -122,8 +122,9 @@ void addBreakdown(Report& report, const TrainingRun& run) {
 }
 
 void addScaling(Report& report, const std::vector<ScalingPoint>& points) {
+    // The command line heads its columns with these names, so they stay as they were released.
     Plot plot{
-        .title = "Scaling", .xTitle = "GPUs", .yTitle = "MFU (%)", .series = {{"same batch"}, {"same batch per GPU"}}};
+        .title = "Scaling", .xTitle = "GPUs", .yTitle = "MFU (%)", .series = {{"same batch"}, {"same batch a GPU"}}};
     for (std::size_t i = 0; i < points.size(); ++i) {
         const ScalingPoint& point = points[i];
         const double x = std::log2(point.gpus);
